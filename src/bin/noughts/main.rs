@@ -1,0 +1,3 @@
+//! The `noughts` command.
+
+fn main() {}

@@ -1,0 +1,52 @@
+//! A place on a board.
+
+use std::fmt;
+
+use serde::Serialize;
+
+/// A place on a board. Rows and columns count from 1, with row 1 on top.
+///
+/// It prints as `r3c1`, and is `[3, 1]` in JSON. Cells sort in reading order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(into = "[u8; 2]")]
+pub struct Cell {
+    row: u8,
+    col: u8,
+}
+
+impl Cell {
+    /// The cell in `row` and `col`, or `None` unless both are 1 to 255.
+    pub fn new(row: usize, col: usize) -> Option<Cell> {
+        let coordinate = |value| u8::try_from(value).ok().filter(|&value| value > 0);
+        Some(Cell { row: coordinate(row)?, col: coordinate(col)? })
+    }
+
+    /// The cell `down` rows and `right` columns from the top left.
+    #[inline]
+    pub(crate) fn from_offsets(down: usize, right: usize) -> Cell {
+        debug_assert!(down < 255 && right < 255);
+        Cell { row: down as u8 + 1, col: right as u8 + 1 }
+    }
+
+    /// The row, from 1 at the top.
+    pub const fn row(self) -> usize {
+        self.row as usize
+    }
+
+    /// The column, from 1 on the left.
+    pub const fn col(self) -> usize {
+        self.col as usize
+    }
+}
+
+impl From<Cell> for [u8; 2] {
+    fn from(cell: Cell) -> [u8; 2] {
+        [cell.row, cell.col]
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "r{}c{}", self.row, self.col)
+    }
+}

@@ -1,0 +1,76 @@
+//! Text and numbers, made fit for a message.
+
+use std::fmt::{self, Write};
+
+/// Shows text from outside with its control characters spelled out, so that it cannot steer a terminal.
+#[derive(Clone, Copy, Debug)]
+pub struct Escaped<'a> {
+    text: &'a str,
+    quoted: bool,
+}
+
+impl<'a> Escaped<'a> {
+    /// How many characters a quotation keeps.
+    const QUOTED_CHARS: usize = 60;
+
+    /// All of `text`.
+    pub fn new(text: &'a str) -> Self {
+        Escaped { text, quoted: false }
+    }
+
+    /// The start of `text`, in quotes.
+    pub fn quoted(text: &'a str) -> Self {
+        Escaped { text, quoted: true }
+    }
+}
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (quote, limit) = if self.quoted { ("`", Self::QUOTED_CHARS) } else { ("", usize::MAX) };
+        let mut chars = self.text.chars();
+        f.write_str(quote)?;
+        for char in chars.by_ref().take(limit) {
+            let reorders_text = matches!(char, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if char.is_control() || reorders_text {
+                write!(f, "{}", char.escape_default())?;
+            } else {
+                f.write_char(char)?;
+            }
+        }
+        if chars.next().is_some() {
+            f.write_char('…')?;
+        }
+        f.write_str(quote)
+    }
+}
+
+/// Shows a count with commas: `5,478`.
+#[derive(Clone, Copy, Debug)]
+pub struct Thousands(pub u64);
+
+impl fmt::Display for Thousands {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut digits = self.0.to_string();
+        for place in (1..digits.len().div_ceil(3)).map(|group| digits.len() - 3 * group).collect::<Vec<_>>() {
+            digits.insert(place, ',');
+        }
+        f.pad(&digits)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(Escaped::quoted("a\x1b[2J\n\u{202e}é").to_string(), r"`a\u{1b}[2J\n\u{202e}é`");
+        assert_eq!(Escaped::quoted(&"x".repeat(99)).to_string(), format!("`{}…`", "x".repeat(60)));
+    }
+
+    #[test]
+    fn digits_go_in_threes() {
+        let shown = [0, 999, 5478, 135_554_807_014].map(|count| Thousands(count).to_string());
+        assert_eq!(shown, ["0", "999", "5,478", "135,554,807,014"]);
+    }
+}

@@ -1,0 +1,13 @@
+//! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
+
+mod game;
+
+pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
+
+/// What the command, the Python package, the tests and the fuzzers need beyond the public API.
+///
+/// It is offered to no one else, and any release may change it.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::game::{Escaped, Geometry, Position, Thousands, set_bits};
+}

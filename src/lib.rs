@@ -9,5 +9,5 @@ pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status,
 /// It is offered to no one else, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::game::{Escaped, Geometry, Position, Thousands, set_bits};
+    pub use crate::game::{Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
 }

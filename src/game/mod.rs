@@ -2,6 +2,7 @@
 
 mod board;
 mod cell;
+mod listed_move;
 mod name;
 mod outcome;
 mod position;
@@ -9,6 +10,7 @@ mod text;
 
 pub use board::{Board, BoardError};
 pub use cell::Cell;
+pub use listed_move::{ListedMove, Target};
 pub use name::GameError;
 pub use outcome::{Player, Reason, Status, Value};
 pub use position::{Geometry, Position, set_bits};

@@ -1,6 +1,7 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 
 mod game;
+mod rules;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
 
@@ -10,4 +11,9 @@ pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status,
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+
+    /// The rule checkers, their explanations, and games in progress.
+    pub mod rules {
+        pub use crate::rules::*;
+    }
 }

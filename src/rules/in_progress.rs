@@ -1,0 +1,210 @@
+//! A game that is played move by move, on a board of any size.
+
+use super::checker::status_of_valid;
+use super::facts::Counts;
+use super::lines::{completes_line, marked_cells};
+use crate::game::{Board, Cell, Game, ListedMove, Player, Reason, Status, Target};
+
+/// Why a move cannot be played.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Refusal {
+    /// The first rule that the move breaks.
+    pub reason: Reason,
+    /// The specifics, such as "row 2, column 2 already holds an X".
+    pub message: String,
+    /// The cell that the move aims at, if the board has it.
+    pub cell: Option<Cell>,
+}
+
+/// A board that only legal moves can change.
+#[derive(Clone, Debug)]
+pub struct GameInProgress {
+    board: Board,
+    status: Status,
+    /// Who would move next if the game went on.
+    next: Player,
+    free_cells: usize,
+    /// The number of marks in each column.
+    heights: Vec<u8>,
+    moves: Vec<Cell>,
+}
+
+impl GameInProgress {
+    /// A game that `first` is about to start.
+    pub fn new(game: Game, first: Player) -> GameInProgress {
+        GameInProgress::from_valid(Board::empty(game), first)
+    }
+
+    /// A game that goes on from `board`, which must be valid when `first` starts.
+    pub fn from_valid(board: Board, first: Player) -> GameInProgress {
+        let counts = Counts::on(&board);
+        let mut heights = vec![0; board.game().cols()];
+        for (cell, _) in marked_cells(&board) {
+            heights[cell.col() - 1] += 1;
+        }
+        GameInProgress {
+            status: status_of_valid(&board),
+            next: counts.next_player(first),
+            free_cells: board.game().cell_count() - counts.total(),
+            heights,
+            moves: Vec::new(),
+            board,
+        }
+    }
+
+    /// The board as it stands.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// How the game stands.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// Whose turn it is, unless the game is over.
+    pub fn to_move(&self) -> Option<Player> {
+        (self.status == Status::Ongoing).then_some(self.next)
+    }
+
+    /// The moves played so far, without those that led to the board it began with.
+    pub fn moves(&self) -> &[Cell] {
+        &self.moves
+    }
+
+    /// The legal moves: from left to right with gravity, and otherwise in reading order.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + Clone {
+        let slots = if self.status == Status::Ongoing { self.slot_count() } else { 0 };
+        (0..slots).filter_map(|slot| self.free_cell_of(slot))
+    }
+
+    /// One of the legal moves, each as likely as the next, without listing them all.
+    pub fn random_move(&self, rng: &mut fastrand::Rng) -> Option<Cell> {
+        self.to_move()?;
+        std::iter::repeat_with(|| rng.usize(..self.slot_count())).find_map(|slot| self.free_cell_of(slot))
+    }
+
+    /// Whether a mark of `player` in `cell` would complete a line.
+    pub fn would_complete_line(&self, cell: Cell, player: Player) -> bool {
+        completes_line(&self.board, cell, player)
+    }
+
+    /// The cell that the player to move would mark by aiming at `target`.
+    ///
+    /// # Errors
+    ///
+    /// The move must be legal.
+    pub fn resolve(&self, target: Target) -> Result<Cell, Refusal> {
+        self.admit(ListedMove { player: None, target })
+    }
+
+    /// Marks `cell` for the player to move.
+    ///
+    /// # Errors
+    ///
+    /// An illegal move changes nothing.
+    pub fn play(&mut self, cell: Cell) -> Result<(), Refusal> {
+        let target = Target::Cell { row: cell.row() as i64, col: cell.col() as i64 };
+        self.play_listed(ListedMove { player: None, target }).map(drop)
+    }
+
+    /// Plays a move of a record, and returns its cell.
+    ///
+    /// # Errors
+    ///
+    /// An illegal move changes nothing.
+    pub fn play_listed(&mut self, listed: ListedMove) -> Result<Cell, Refusal> {
+        let cell = self.admit(listed)?;
+        self.put(cell, Some(self.next));
+        self.heights[cell.col() - 1] += 1;
+        self.free_cells -= 1;
+        self.moves.push(cell);
+        if self.would_complete_line(cell, self.next) {
+            self.status = Status::won_by(self.board.game().winner_after_line_of(self.next));
+        } else if self.free_cells == 0 {
+            self.status = Status::Draw;
+        }
+        self.next = self.next.opponent();
+        Ok(cell)
+    }
+
+    /// Takes back the latest of [`moves`](Self::moves), and returns it.
+    pub fn undo(&mut self) -> Option<Cell> {
+        let cell = self.moves.pop()?;
+        self.put(cell, None);
+        self.heights[cell.col() - 1] -= 1;
+        self.free_cells += 1;
+        self.status = Status::Ongoing;
+        self.next = self.next.opponent();
+        Some(cell)
+    }
+
+    fn put(&mut self, cell: Cell, mark: Option<Player>) {
+        self.board.set(cell, mark).expect("a legal move is on the board");
+    }
+
+    /// A move chooses among slots: columns with gravity, and cells without.
+    fn slot_count(&self) -> usize {
+        let game = self.board.game();
+        if game.has_gravity() { game.cols() } else { game.cell_count() }
+    }
+
+    fn free_cell_of(&self, slot: usize) -> Option<Cell> {
+        let game = self.board.game();
+        if game.has_gravity() {
+            self.lowest_free_cell(slot + 1)
+        } else {
+            self.board.at(slot).is_none().then(|| game.cell_at(slot))
+        }
+    }
+
+    fn lowest_free_cell(&self, col: usize) -> Option<Cell> {
+        Cell::new(self.board.game().rows() - usize::from(self.heights[col - 1]), col)
+    }
+
+    /// Tries the rules in the order of [`Reason`].
+    fn admit(&self, listed: ListedMove) -> Result<Cell, Refusal> {
+        let cell = self.locate(listed.target).map_err(|message| Refusal {
+            reason: Reason::OffBoard,
+            message,
+            cell: None,
+        })?;
+        let refuse = |reason, message| Err(Refusal { reason, message, cell: Some(cell) });
+        let (row, col) = (cell.row(), cell.col());
+        if let Some(mark) = self.board.get(cell) {
+            return refuse(Reason::DoubleMark, format!("row {row}, column {col} already holds an {mark}"));
+        }
+        if let Some(player) = listed.player.filter(|&player| player != self.next) {
+            return refuse(Reason::OutOfTurn, format!("it is {}'s turn, not {player}'s", self.next));
+        }
+        if self.board.game().has_gravity() && self.lowest_free_cell(col) != Some(cell) {
+            return refuse(Reason::FloatingMark, format!("row {row}, column {col} is above an empty cell"));
+        }
+        match self.status.winner() {
+            Some(winner) => {
+                refuse(Reason::PlayedAfterWin, format!("the game is over: {winner} has already won"))
+            }
+            None => Ok(cell),
+        }
+    }
+
+    /// The cell that `target` names, or why the board has none.
+    fn locate(&self, target: Target) -> Result<Cell, String> {
+        let game = self.board.game();
+        let (rows, cols) = (game.rows(), game.cols());
+        let on_board = |row: i64, col: i64| game.cell(row.try_into().ok()?, col.try_into().ok()?);
+        match target {
+            Target::Cell { row, col } => on_board(row, col).ok_or_else(|| {
+                format!("row {row}, column {col} is off the board: rows go from 1 to {rows}, columns from 1 to {cols}")
+            }),
+            Target::Column(col) if !game.has_gravity() => {
+                Err(format!("column {col} alone names no cell, since {game} has no gravity"))
+            }
+            Target::Column(col) => match on_board(1, col) {
+                Some(top) => self.lowest_free_cell(top.col()).ok_or_else(|| format!("column {col} is full")),
+                None => Err(format!("column {col} is off the board: columns go from 1 to {cols}")),
+            },
+        }
+    }
+}

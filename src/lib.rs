@@ -2,6 +2,7 @@
 
 mod game;
 mod rules;
+mod solve;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
 
@@ -11,6 +12,7 @@ pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status,
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+    pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
 
     /// The rule checkers, their explanations, and games in progress.
     pub mod rules {

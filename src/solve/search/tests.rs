@@ -1,0 +1,167 @@
+use std::collections::HashMap;
+use std::convert::Infallible;
+
+use super::*;
+use crate::game::Geometry;
+
+/// Minimax with a memo, and no pruning.
+struct Minimax {
+    geometry: Geometry,
+    known: HashMap<Position, Analysis>,
+}
+
+impl Minimax {
+    /// Solves everything that can follow `root`.
+    fn from(game: Game, root: Position) -> Minimax {
+        let mut minimax = Minimax { geometry: Geometry::new(game).unwrap(), known: HashMap::new() };
+        minimax.outcome(root);
+        minimax
+    }
+
+    fn outcome(&mut self, position: Position) -> Outcome {
+        if let Some(analysis) = self.known.get(&position) {
+            return analysis.outcome;
+        }
+        let mover = position.to_move();
+        let moves: Vec<_> = set_bits(self.geometry.moves(position))
+            .map(|cell| {
+                let after = self.outcome(position.toggled(mover, cell));
+                (cell, Outcome { plies: after.plies.map(|plies| plies + 1), ..after })
+            })
+            .collect();
+        let score = |outcome: &Outcome| match outcome.value.winner() {
+            None => 0,
+            Some(winner) => (100 - i32::from(outcome.plies.unwrap())) * if winner == mover { 1 } else { -1 },
+        };
+        let outcome = moves.iter().map(|&(_, after)| after).max_by_key(score).unwrap_or_else(|| {
+            let winner = if self.geometry.game().is_misere() { mover } else { mover.opponent() };
+            let has_line = self.geometry.has_line(position.marks(mover.opponent()));
+            Outcome { value: if has_line { Value::win_for(winner) } else { Value::Draw }, plies: Some(0) }
+        });
+        self.known.insert(position, Analysis { outcome, moves });
+        outcome
+    }
+
+    /// Panics on a position that is not reachable.
+    fn guide(&self, position: Position) -> Result<Value, Infallible> {
+        Ok(self.known[&position].outcome.value)
+    }
+
+    fn assert_search_agrees(&self) {
+        let game = self.geometry.game();
+        let solver = Solver::new(game).unwrap();
+        for (&position, expected) in &self.known {
+            assert_eq!(solver.solve(position, u64::MAX).as_ref(), Ok(expected), "{game} {position:?}");
+            let guided = solver.solve_guided(position, u64::MAX, |position| self.guide(position));
+            assert_eq!(guided.as_ref(), Ok(expected), "guided {game} {position:?}");
+        }
+    }
+}
+
+fn solver(name: &str) -> Solver {
+    Solver::new(name.parse().unwrap()).unwrap()
+}
+
+/// A position with `empty` cells left, reached by random moves that complete no line, if there are such moves.
+fn late_position(geometry: &Geometry, empty: usize, rng: &mut fastrand::Rng) -> Option<Position> {
+    (empty..geometry.game().cell_count()).try_fold(Position::default(), |position, _| {
+        let mover = position.to_move();
+        let children = set_bits(geometry.playable(position)).map(|cell| position.toggled(mover, cell));
+        rng.choice(children.filter(|child| !geometry.has_line(child.marks(mover))).collect::<Vec<_>>())
+    })
+}
+
+#[test]
+fn every_position_of_small_games_equals_minimax() {
+    let free = ["1x1k1", "2x2k1", "1x8k2", "1x9k3", "3x3k2", "3x3k3", "2x3k4", "3x4k3"];
+    let falling = ["2x2k1", "6x1k2", "1x7k3", "3x3k2", "3x4k3", "4x3k3", "2x6k3", "3x5k4"];
+    let games = free.map(String::from).into_iter().chain(falling.map(|name| format!("{name}-gravity")));
+    for game in games.map(|name| name.parse::<Game>().unwrap()) {
+        for misere in [false, true] {
+            Minimax::from(game.with_misere(misere), Position::default()).assert_search_agrees();
+        }
+    }
+}
+
+#[test]
+fn endings_of_large_games_equal_minimax() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (name, empty) in [
+        ("connect-four", 14),
+        ("connect-four-misere", 13),
+        ("8x8k5-gravity", 13),
+        ("7x9k5-gravity", 12),
+        ("5x5k4", 9),
+        ("8x8k5", 9),
+        ("8x8k6-misere", 8),
+        ("1x64k4-gravity", 8),
+    ] {
+        let geometry = Geometry::new(name.parse().unwrap()).unwrap();
+        for root in std::iter::repeat_with(|| late_position(&geometry, empty, &mut rng)).flatten().take(5) {
+            Minimax::from(geometry.game(), root).assert_search_agrees();
+        }
+    }
+}
+
+#[test]
+fn empty_boards_have_their_known_values() {
+    for (name, value, plies) in [
+        ("4x4k3", Value::XWins, 5),
+        ("4x4k4", Value::Draw, 16),
+        ("4x5k4", Value::Draw, 20),
+        ("4x5k4-gravity", Value::Draw, 20),
+        ("8x8k9-gravity", Value::Draw, 64),
+    ] {
+        let analysis = solver(name).solve(Position::default(), DEFAULT_BUDGET).unwrap();
+        assert_eq!(analysis.outcome, Outcome { value, plies: Some(plies) }, "{name}");
+    }
+}
+
+#[test]
+fn wins_that_real_players_missed_are_best() {
+    let best =
+        |x, o| solver("3x3k3").solve(Position { x, o }, DEFAULT_BUDGET).unwrap().best().collect::<Vec<_>>();
+    // .../XOO/.X. and X../X.O/.O., in which row 3, column 1 is cell 6.
+    assert_eq!(best(0b010_001_000, 0b000_110_000), [6]);
+    assert_eq!(best(0b000_001_001, 0b010_100_000), [6]);
+}
+
+#[test]
+fn a_small_budget_loses_distances_then_values_and_never_guesses() {
+    let game = "3x4k3-gravity-misere".parse().unwrap();
+    let (minimax, solver) = (Minimax::from(game, Position::default()), Solver::new(game).unwrap());
+    let (mut errors, mut unknown_distances) = (0, 0);
+    for (&position, exact) in minimax.known.iter().filter(|(position, _)| position.ply() <= 4) {
+        for budget in (0..14).map(|power| (1 << power) - 1) {
+            let alone = solver.solve(position, budget).inspect_err(|_| errors += 1).ok();
+            let Ok(guided) = solver.solve_guided(position, budget, |position| minimax.guide(position));
+            for found in alone.into_iter().chain([guided]) {
+                let outcomes = |analysis: &Analysis| {
+                    analysis
+                        .moves
+                        .iter()
+                        .map(|&(_, after)| after)
+                        .chain([analysis.outcome])
+                        .collect::<Vec<_>>()
+                };
+                for (found, exact) in outcomes(&found).into_iter().zip(outcomes(exact)) {
+                    assert!(found == exact || found == Outcome { plies: None, ..exact });
+                }
+                assert!(found.outcome.plies.is_none() || found.best().eq(exact.best()));
+                unknown_distances += usize::from(found.outcome.plies.is_none());
+            }
+        }
+    }
+    assert!(errors > 0 && unknown_distances > 0);
+}
+
+#[test]
+fn an_error_of_the_guide_ends_the_search() {
+    let game = "3x4k3-misere".parse().unwrap();
+    let minimax = Minimax::from(game, Position::default());
+    let guide = |position: Position| match position.ply() {
+        0 | 1 => Ok(minimax.known[&position].outcome.value),
+        _ => Err("damaged"),
+    };
+    assert_eq!(Solver::new(game).unwrap().solve_guided(Position::default(), u64::MAX, guide), Err("damaged"));
+}

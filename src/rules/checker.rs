@@ -62,9 +62,10 @@ impl Verdict {
 #[inline]
 pub fn check(board: &Board, first: Player) -> Result<Verdict, OrderUndecided> {
     // Most boards fail on their counts, and need no scan.
-    match broken_count_rule(Counts::on(board), first) {
+    let counts = Counts::on(board);
+    match broken_count_rule(counts, first) {
         Some(reason) => Ok(Verdict::Invalid(reason)),
-        None => check_facts(board, &Facts::of(board), first),
+        None => check_facts(board, &Facts::with_counts(board, counts), first),
     }
 }
 
@@ -83,10 +84,11 @@ pub(super) fn check_facts(board: &Board, facts: &Facts, first: Player) -> Result
 /// that this player moved last. They know nothing of gravity, and accept too much beyond 3x3.
 #[inline]
 pub fn four_rules(board: &Board, first: Player) -> Verdict {
-    if let Some(reason) = broken_count_rule(Counts::on(board), first) {
+    let counts = Counts::on(board);
+    if let Some(reason) = broken_count_rule(counts, first) {
         return Verdict::Invalid(reason);
     }
-    let facts = Facts::of(board);
+    let facts = Facts::with_counts(board, counts);
     broken_winner_rule(&facts, first).map_or_else(|| Verdict::valid(&facts, first), Verdict::Invalid)
 }
 

@@ -10,7 +10,10 @@ pub(super) struct Counts([usize; 2]);
 impl Counts {
     #[inline]
     pub fn on(board: &Board) -> Counts {
-        Counts(Player::BOTH.map(|player| board.count(player)))
+        Counts(match board.position() {
+            Some(Position { x, o }) => [x.count_ones() as usize, o.count_ones() as usize],
+            None => [board.count(Player::X), board.count(Player::O)],
+        })
     }
 
     #[inline]
@@ -72,8 +75,14 @@ pub(super) struct Facts {
 impl Facts {
     #[inline]
     pub fn of(board: &Board) -> Facts {
+        Facts::with_counts(board, Counts::on(board))
+    }
+
+    /// The facts of a board whose marks are already counted.
+    #[inline]
+    pub fn with_counts(board: &Board, counts: Counts) -> Facts {
         match board.position() {
-            Some(position) => Facts::by_shifting(board.game(), position, Counts::on(board)),
+            Some(position) => Facts::by_shifting(board.game(), position, counts),
             None => Facts::by_walking(board),
         }
     }
@@ -97,11 +106,11 @@ impl Facts {
     #[inline]
     fn by_shifting(game: Game, position: Position, counts: Counts) -> Facts {
         let mut lines = [[None; 4]; 2];
-        for player in Player::BOTH {
-            for direction in Direction::ALL {
-                let starts = line_starts(game, position.marks(player), direction);
-                lines[player as usize][direction as usize] =
-                    (starts != 0).then(|| summarise(starts, direction.stride(game), game.k()));
+        for direction in Direction::ALL {
+            for (lines, starts) in lines.iter_mut().zip(line_starts(game, position, direction)) {
+                if starts != 0 {
+                    lines[direction as usize] = Some(summarise(starts, direction.stride(game), game.k()));
+                }
             }
         }
         let beneath_marks = position.occupied().unbounded_shl(game.cols() as u32);
@@ -214,9 +223,9 @@ const LEFT_COLUMN: [u64; Position::MAX_CELLS + 1] = {
     masks
 };
 
-/// The cells where a line of `marks` starts.
+/// For each player, the cells where a line starts.
 #[inline]
-fn line_starts(game: Game, marks: u64, direction: Direction) -> u64 {
+fn line_starts(game: Game, position: Position, direction: Direction) -> [u64; 2] {
     let left = LEFT_COLUMN[game.cols()];
     // A step from these cells would wrap around into another row.
     let edge = match direction {
@@ -224,11 +233,14 @@ fn line_starts(game: Game, marks: u64, direction: Direction) -> u64 {
         Direction::Column => 0,
         Direction::AntiDiagonal => left,
     };
-    let stride = direction.stride(game) as u32;
-    let (mut starts, mut length) = (marks, 1);
-    while length < game.k().min(Position::MAX_CELLS + 1) {
-        starts = marks & !edge & starts.unbounded_shr(stride);
-        length += 1;
+    let stride = direction.stride(game);
+    let mut starts = [position.x, position.o];
+    if (game.k() - 1) * stride >= game.cell_count() {
+        return [0; 2];
+    }
+    let may_go_on = starts.map(|marks| marks & !edge);
+    for _ in 1..game.k().min(Position::MAX_CELLS) {
+        starts = [0, 1].map(|player| may_go_on[player] & starts[player] >> stride);
     }
     starts
 }

@@ -37,11 +37,11 @@ pub struct Memo {
 impl Memo {
     const FIRST_BUCKETS: usize = 64;
 
-    /// A table that may grow to suit `budget`: 64 MiB by default, and never more than 512 MiB.
+    /// A table that may grow to suit `budget`: to 64 MiB by default, and to 512 MiB at most.
     pub fn new(budget: u64) -> Memo {
         Memo {
             buckets: vec![Bucket::default(); Memo::FIRST_BUCKETS],
-            most_buckets: (budget / 128).clamp(1 << 16, 1 << 23) as usize,
+            most_buckets: (budget / 64).clamp(1 << 16, 1 << 23) as usize,
             insertions: 0,
         }
     }

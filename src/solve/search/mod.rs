@@ -18,7 +18,7 @@ use super::{Analysis, Outcome};
 use crate::game::{Game, Player, Position, Thousands, Value, set_bits};
 
 /// The positions that a search may visit unless told otherwise: a few seconds' worth.
-pub const DEFAULT_BUDGET: u64 = 100_000_000;
+pub const DEFAULT_BUDGET: u64 = 50_000_000;
 
 /// A search used up its budget before it knew the value of every move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

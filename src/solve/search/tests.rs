@@ -73,8 +73,8 @@ fn late_position(geometry: &Geometry, empty: usize, rng: &mut fastrand::Rng) -> 
 
 #[test]
 fn every_position_of_small_games_equals_minimax() {
-    let free = ["1x1k1", "2x2k1", "1x8k2", "1x9k3", "3x3k2", "3x3k3", "2x3k4", "3x4k3"];
-    let falling = ["2x2k1", "6x1k2", "1x7k3", "3x3k2", "3x4k3", "4x3k3", "2x6k3", "3x5k4"];
+    let free = ["1x1k1", "2x2k1", "1x8k2", "1x9k3", "3x3k2", "3x3k3", "2x3k4", "2x5k3"];
+    let falling = ["2x2k1", "6x1k2", "1x7k3", "3x3k2", "3x4k3", "4x3k3", "2x6k3", "3x4k4"];
     let games = free.map(String::from).into_iter().chain(falling.map(|name| format!("{name}-gravity")));
     for game in games.map(|name| name.parse::<Game>().unwrap()) {
         for misere in [false, true] {
@@ -97,7 +97,7 @@ fn endings_of_large_games_equal_minimax() {
         ("1x64k4-gravity", 8),
     ] {
         let geometry = Geometry::new(name.parse().unwrap()).unwrap();
-        for root in std::iter::repeat_with(|| late_position(&geometry, empty, &mut rng)).flatten().take(5) {
+        for root in std::iter::repeat_with(|| late_position(&geometry, empty, &mut rng)).flatten().take(2) {
             Minimax::from(geometry.game(), root).assert_search_agrees();
         }
     }

@@ -1,10 +1,12 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 
 mod game;
+mod notation;
 mod rules;
 mod solve;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
+pub use notation::ParseError;
 
 /// What the command, the Python package, the tests and the fuzzers need beyond the public API.
 ///
@@ -12,6 +14,10 @@ pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status,
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+    pub use crate::notation::{
+        Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
+        Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
+    };
     pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
 
     /// The rule checkers, their explanations, and games in progress.

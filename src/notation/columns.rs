@@ -1,0 +1,233 @@
+//! Which of a record's fields hold the board: the flags say, or else the names, or else the contents.
+
+use std::ops::Range;
+
+use super::error::Problem;
+use super::line::{Padding, read_rows, row_cells};
+use super::symbol::{Notation, Token, Tokens};
+use super::{Column, Entry, ParseError, parse_moves, read_field};
+
+/// Names for a whole board, best first. Only the first two can mean nothing else.
+pub(super) const BOARD_NAMES: [&str; 9] =
+    ["board", "board_state", "state", "position", "grid", "cells", "squares", "rows", "input"];
+
+/// Names for what stands beside a board, and may look like a cell or a board.
+const OTHER_NAMES: &str = "action answer best best_move class count depth expected game game_id id idx index label \
+    legal legal_moves mask move moves next next_move no outcome output player plies ply policy result reward score \
+    scores split status target to_move turn unnamed:_0 valid value win winner y #";
+
+/// Where the entry is among a record's fields.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Layout {
+    Board(usize),
+    /// A field for each cell, or for each row.
+    Parts(Vec<usize>),
+    Moves(usize),
+}
+
+impl Layout {
+    /// The layout that the flags give, if they give one.
+    pub fn from_flags(notation: &Notation, names: &[&str]) -> Result<Option<Layout>, ParseError> {
+        let missing = |flag, column: &Column| {
+            let is_unnamed = names.iter().all(|name| name.is_empty());
+            let found = if is_unnamed { format!("1-{}", names.len()) } else { names.join(", ") };
+            ParseError::from(Problem::NoColumn { flag, column: column.to_string(), found })
+        };
+        let find = |flag, column: &Column| {
+            column.position(names.iter().copied()).ok_or_else(|| missing(flag, column))
+        };
+        let options = &notation.options;
+        Ok(Some(if let Some(column) = &options.board_column {
+            Layout::Board(find("--board-column", column)?)
+        } else if let Some(columns) = &options.cell_columns {
+            let found = columns.positions(names.iter().copied());
+            Layout::Parts(found.map_err(|column| missing("--cell-columns", column))?)
+        } else if let Some(column) = &options.moves_column {
+            Layout::Moves(find("--moves-column", column)?)
+        } else {
+            return Ok(None);
+        }))
+    }
+
+    /// The layout that `names` leave no doubt about.
+    pub fn from_names(notation: &Notation, names: &[&str]) -> Option<Layout> {
+        let label = label_index(notation, names);
+        let names: Vec<String> = (0..)
+            .zip(names)
+            .map(|(at, name)| if label == Some(at) { String::new() } else { plain(name) })
+            .collect();
+        let board = BOARD_NAMES[..2].iter().find_map(|board| names.iter().position(|name| name == board));
+        (board.map(Layout::Board)).or_else(|| {
+            compass_cells(notation, &names).or_else(|| numbered_cells(notation, &names)).map(Layout::Parts)
+        })
+    }
+
+    /// The one layout that the contents of `fields` fit, if any does. A field without a name has `""` in `names`.
+    pub fn from_contents(
+        notation: &Notation,
+        names: &[&str],
+        fields: &[&str],
+    ) -> Result<Option<Layout>, ParseError> {
+        let label = label_index(notation, names);
+        // A header that leaves only its first column unnamed has an index there, as pandas and R write it.
+        let has_index = names.len() > 1 && names[0].is_empty() && !names[1].is_empty();
+        let is_open = |&at: &usize| label != Some(at) && !is_other_name(names[at]) && !(has_index && at == 0);
+        let open: Vec<usize> = (0..fields.len()).filter(is_open).collect();
+        let texts: Vec<&str> = open.iter().map(|&at| fields[at]).collect();
+
+        let mut boards: Vec<usize> =
+            open.iter().copied().filter(|&at| read_field(notation, fields[at]).is_ok()).collect();
+        // A number or a run of spaces may be a board, but beside a plain board it is not.
+        let is_plain =
+            |&at: &usize| fields[at].chars().any(|char| !char.is_ascii_digit() && !char.is_whitespace());
+        if boards.iter().any(is_plain) {
+            boards.retain(is_plain);
+        }
+        if let Some(&at) = boards.iter().find(|&&at| BOARD_NAMES.contains(&plain(names[at]).as_str())) {
+            return Ok(Some(Layout::Board(at)));
+        }
+        let describe = |at: usize| {
+            if names[at].is_empty() { format!("column {}", at + 1) } else { format!("`{}`", names[at]) }
+        };
+        match boards[..] {
+            [at] => return Ok(Some(Layout::Board(at))),
+            [first, second, ..] => return Err(Problem::TwoBoards(describe(first), describe(second)).into()),
+            [] => {}
+        }
+        let parts = find_cells(notation, &texts, &open)?.or_else(|| find_rows(notation, &texts));
+        Ok(parts.map(|run| Layout::Parts(open[run].to_vec())))
+    }
+
+    pub fn indices(&self) -> &[usize] {
+        match self {
+            Layout::Board(index) | Layout::Moves(index) => std::slice::from_ref(index),
+            Layout::Parts(indices) => indices,
+        }
+    }
+
+    /// Reads the entry from `fields`.
+    pub fn read(&self, notation: &Notation, fields: &[impl AsRef<str>]) -> Result<Entry, ParseError> {
+        if let Some(last) = self.indices().iter().max().filter(|&&last| last >= fields.len()) {
+            return Err(Problem::FieldCount { found: fields.len(), expected: last + 1 }.into());
+        }
+        let texts = self.indices().iter().map(|&at| fields[at].as_ref());
+        match *self {
+            Layout::Board(at) => read_field(notation, fields[at].as_ref()),
+            Layout::Moves(at) => {
+                parse_moves(notation.game, fields[at].as_ref(), notation.options.move_format)
+                    .map(Entry::Moves)
+            }
+            Layout::Parts(ref parts) if parts.len() == notation.height && notation.width > 1 => {
+                read_rows(notation, texts, Padding::Loose)
+            }
+            Layout::Parts(_) => notation.board(&texts.map(|text| notation.token(text)).collect::<Tokens>()),
+        }
+    }
+}
+
+pub(super) fn label_index(notation: &Notation, names: &[&str]) -> Option<usize> {
+    notation.options.label_column.as_ref()?.position(names.iter().copied())
+}
+
+/// Whether `name` is a usual one for something that is not the board.
+pub(super) fn is_other_name(name: &str) -> bool {
+    !name.is_empty() && {
+        let name = plain(name);
+        OTHER_NAMES.split(' ').any(|other| other == name)
+    }
+}
+
+pub(super) fn plain(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '-'], "_")
+}
+
+/// The columns `TL` to `BR`, or `top-left-square` to `bottom-right-square`, wherever they stand.
+fn compass_cells(notation: &Notation, names: &[String]) -> Option<Vec<usize>> {
+    let initials = |name: &String| match name.trim_end_matches("_square").split_once('_') {
+        Some((row @ ("top" | "middle" | "bottom"), col @ ("left" | "middle" | "right"))) => {
+            format!("{}{}", &row[..1], &col[..1])
+        }
+        _ => name.clone(),
+    };
+    let names: Vec<String> = names.iter().map(initials).collect();
+    let wanted = ["tl", "tm", "tr", "ml", "mm", "mr", "bl", "bm", "br"];
+    let found: Option<Vec<_>> =
+        wanted.iter().map(|cell| names.iter().position(|name| name == cell)).collect();
+    found.filter(|_| notation.options.order == super::Order::Rows)
+}
+
+/// The one family of columns such as `cell_1` or `r1c1` that has a member for each cell, sorted by number.
+fn numbered_cells(notation: &Notation, names: &[String]) -> Option<Vec<usize>> {
+    let mut numbered: Vec<(String, Vec<u32>, usize)> = (names.iter().zip(0..))
+        .map(|(name, at)| {
+            let numbers =
+                name.split(|char: char| !char.is_ascii_digit()).filter_map(|digits| digits.parse().ok());
+            (name.replace(|char: char| char.is_ascii_digit(), ""), numbers.collect::<Vec<_>>(), at)
+        })
+        .filter(|(stem, numbers, _)| !numbers.is_empty() && stem.contains(|char: char| char.is_alphabetic()))
+        .collect();
+    numbered.sort();
+    let mut families = numbered.chunk_by(|a, b| a.0 == b.0).filter(|family| {
+        family.len() == notation.game.cell_count().max(2)
+            && family.windows(2).all(|pair| pair[0].1 != pair[1].1)
+    });
+    let family = families.next().filter(|_| families.next().is_none())?;
+    Some(family.iter().map(|&(_, _, at)| at).collect())
+}
+
+/// The longest stretches of `items` that pass `test`.
+fn runs<T>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let stretches = items.split(|item| !test(item)).map(|run| {
+        let range = start..start + run.len();
+        start = range.end + 1;
+        range
+    });
+    stretches.filter(|range| !range.is_empty()).collect()
+}
+
+/// The stretch of `texts` that holds a cell each. `places` are their columns, for a message.
+fn find_cells(
+    notation: &Notation,
+    texts: &[&str],
+    places: &[usize],
+) -> Result<Option<Range<usize>>, ParseError> {
+    let cells = notation.game.cell_count();
+    let tokens: Tokens = texts.iter().map(|text| notation.token(text)).collect();
+    let long: Vec<_> = runs(&tokens, Token::is_known).into_iter().filter(|run| run.len() >= cells).collect();
+    let Some(run) = long.first().cloned() else { return Ok(None) };
+    if long.len() == 1 {
+        if run.len() == cells {
+            return Ok(Some(run));
+        }
+        // An id or a label may look like a cell, but not like the cells beside it.
+        let kinds: [fn(&Token) -> bool; 3] = [
+            |token| !matches!(token, Token::Unknown(_) | Token::Number(_)),
+            |token| matches!(token, Token::Mark(_) | Token::Empty),
+            |token| matches!(token, Token::Number(-1..=2)),
+        ];
+        for kind in kinds {
+            let outside_is_other = || tokens[run.clone()].iter().filter(|token| kind(token)).count() == cells;
+            if let Some(found) = runs(&tokens, kind).into_iter().find(|found| found.len() == cells)
+                && outside_is_other()
+            {
+                return Ok(Some(found));
+            }
+        }
+    }
+    let (first, last) = (places[run.start] + 1, places[long[long.len() - 1].end - 1] + 1);
+    Err(Problem::ExtraCells { game: notation.game, cells, first, last }.into())
+}
+
+/// The one stretch of `texts` that holds a row each.
+fn find_rows(notation: &Notation, texts: &[&str]) -> Option<Range<usize>> {
+    let is_row = |text: &&str| {
+        let cells = row_cells(notation, text, Padding::Loose);
+        cells.len() == notation.width && cells.iter().all(Token::is_known)
+    };
+    let found: Vec<_> = runs(texts, is_row).into_iter().filter(|run| run.len() >= notation.height).collect();
+    match &found[..] {
+        [run] if run.len() == notation.height && notation.height > 1 => Some(run.clone()),
+        _ => None,
+    }
+}

@@ -1,0 +1,379 @@
+//! The boards in a JSON value, however it nests them.
+
+use std::collections::VecDeque;
+
+use super::columns::{BOARD_NAMES, Layout, is_other_name, plain};
+use super::error::Problem;
+use super::line::{Padding, read_rows};
+use super::literal::{Kind, Node};
+use super::symbol::{Notation, Token, Tokens};
+use super::{Column, Entry, Field, ParseError, Record, parse_moves, prose, read_field};
+
+/// A board, or a failed attempt at one, and the place in the tree that it came from.
+struct Found<'a> {
+    entry: Result<Entry, ParseError>,
+    /// The value that was read.
+    node: Node<'a>,
+    /// The members that were read, if that value has others too.
+    parts: Vec<Node<'a>>,
+    /// The object or list whose members are the record's fields.
+    holder: Option<Node<'a>>,
+    /// Whether the board was the key of that value.
+    by_key: bool,
+}
+
+/// Adds a record for each board in `node`, and returns whether there was any. If one `is_expected`, a value that
+/// has none gives an error.
+pub(super) fn read(
+    notation: &Notation,
+    node: Node,
+    is_expected: bool,
+    records: &mut VecDeque<Record>,
+) -> bool {
+    let mut search = Search { notation, found: Vec::new() };
+    if node.key().is_empty() {
+        search.value(node, is_expected);
+    } else {
+        search.member(node);
+    }
+    let has_any = !search.found.is_empty();
+    records.extend(search.found.into_iter().map(|found| {
+        let mut record = Record::new(found.node.line(), found.entry);
+        if notation.options.keep_fields && found.by_key {
+            let label = Field { name: None, value: found.node.to_json(), holds_entry: false };
+            record.fields = vec![Field::text(None, found.node.key(), true), label];
+        } else if let Some(holder) = found.holder.filter(|_| notation.options.keep_fields) {
+            let read = if found.parts.is_empty() { vec![found.node] } else { found.parts };
+            let field = |member: Node| Field {
+                name: (holder.kind() == Kind::Object).then(|| member.key().to_owned()),
+                value: member.to_json(),
+                holds_entry: read.iter().any(|&part| member.contains(part)),
+            };
+            record.fields = holder.children().map(field).collect();
+        }
+        record
+    }));
+    has_any
+}
+
+struct Search<'a> {
+    notation: &'a Notation,
+    found: Vec<Found<'a>>,
+}
+
+impl<'a> Search<'a> {
+    fn push(&mut self, entry: Result<Entry, ParseError>, node: Node<'a>, holder: Option<Node<'a>>) {
+        self.found.push(Found { entry, node, parts: Vec::new(), holder, by_key: false });
+    }
+
+    fn value(&mut self, node: Node<'a>, is_expected: bool) {
+        let before = self.found.len();
+        match node.kind() {
+            Kind::Object => self.object(node),
+            _ => match self.board(node) {
+                Ok(entry) if !self.notation.options.names_entry() => self.push(Ok(entry), node, None),
+                _ if node.kind() == Kind::List => self.list(node),
+                _ => {}
+            },
+        }
+        if is_expected && self.found.len() == before {
+            self.push(
+                Err(self.why_no_board(node)),
+                node,
+                Some(node).filter(|node| node.kind() == Kind::Object),
+            );
+        }
+    }
+
+    /// Looks into a member of an object that does not name its board.
+    fn member(&mut self, node: Node<'a>) {
+        let before = self.found.len();
+        let name = plain(node.key());
+        if !self.is_label(node) && !(is_other_name(&name) && self.board(node).is_ok()) {
+            let is_empty = node.kind() == Kind::List && node.children().next().is_none();
+            self.value(node, matches!(name.as_str(), "board" | "boards") && !is_empty);
+        }
+        // A table of results may have the boards for its keys.
+        if self.found.len() == before
+            && !self.notation.options.names_entry()
+            && prose::resembles_board(self.notation, node.key())
+        {
+            let entry = read_field(self.notation, node.key());
+            self.found.push(Found { entry, node, parts: Vec::new(), holder: None, by_key: true });
+        }
+    }
+
+    /// Looks into a list that is not a board: a row of fields, or a list of boards.
+    fn list(&mut self, list: Node<'a>) {
+        let items: Vec<Node> = list.children().collect();
+        let has_objects = items.iter().any(|item| item.kind() == Kind::Object);
+        if !has_objects && self.notation.options.names_entry() {
+            if items.iter().any(|item| item.is_scalar()) {
+                self.flagged(list, &items);
+                return;
+            }
+        } else if !has_objects {
+            let (boards, others): (Vec<Node>, Vec<Node>) =
+                items.iter().partition(|&&item| self.board(item).is_ok());
+            let is_label = |item: &Node| item.kind() == Kind::Bare || is_label_text(item);
+            match boards[..] {
+                [board] if !others.is_empty() && others.iter().all(is_label) => {
+                    return self.push(self.board(board), board, Some(list));
+                }
+                [] if items.iter().all(|item| item.is_scalar()) => {
+                    // Only a word that is no cell shows that this is a row of fields, and not a board too large.
+                    if items.iter().any(|item| !self.notation.token(item.text()).is_known()) {
+                        self.cells_among(list, &items);
+                    }
+                    return;
+                }
+                _ => {}
+            }
+        }
+        // Once one item has a board, each of the others should.
+        let before = self.found.len();
+        let mut ends = Vec::with_capacity(items.len());
+        for &item in &items {
+            self.value(item, false);
+            ends.push(self.found.len() - before);
+        }
+        if self.found.len() > before
+            && ends.windows(2).chain([&[0, ends[0]][..]]).any(|pair| pair[0] == pair[1])
+        {
+            let mut found = self.found.split_off(before).into_iter();
+            let mut taken = 0;
+            for (item, end) in items.into_iter().zip(ends) {
+                self.found.extend(found.by_ref().take(end - taken));
+                if std::mem::replace(&mut taken, end) == end && !is_empty_group(item) {
+                    self.push(
+                        Err(self.why_no_board(item)),
+                        item,
+                        Some(item).filter(|item| !item.is_scalar()),
+                    );
+                }
+            }
+        }
+    }
+
+    fn object(&mut self, object: Node<'a>) {
+        let before = self.found.len();
+        if self.notation.options.names_entry() {
+            if self.flagged(object, &object.children().collect::<Vec<_>>()) {
+                return;
+            }
+        } else if let Some((member, entry)) = self.named_board(object) {
+            return self.push(entry, member, Some(object));
+        } else if self.cells_among(object, &object.children().filter(|it| it.is_scalar()).collect::<Vec<_>>())
+        {
+            return;
+        }
+        object.children().for_each(|member| self.member(member));
+
+        let is_member =
+            |node: Node| object.children().any(|member| member.contains(node) && node.contains(member));
+        match &mut self.found[before..] {
+            // A wrapper such as `input` leaves the labels in the object around it.
+            [only] if only.holder.is_none_or(|holder| holder.kind() == Kind::Object) => {
+                let wrapper = only.holder.unwrap_or(only.node);
+                let has_labels =
+                    object.children().any(Node::is_scalar) || BOARD_NAMES.contains(&wrapper.key());
+                if is_member(wrapper) && (only.holder.is_none() || has_labels) {
+                    only.holder = Some(object);
+                }
+            }
+            // Two boards side by side are a choice, unless the object holds nothing but boards.
+            all @ [_, _, ..] if all.len() == 2 || all.len() < object.children().count() => {
+                let is_value = |found: &Found| found.holder.is_none() && !found.by_key;
+                if all.len() <= 8 && all.iter().all(|found| is_value(found) && is_member(found.node)) {
+                    let [first, second] = [0, 1].map(|at| format!("`{}`", all[at].node.key()));
+                    self.found.truncate(before);
+                    self.push(Err(Problem::TwoBoards(first, second).into()), object, Some(object));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// The member whose key says that it is the board.
+    fn named_board(&self, object: Node<'a>) -> Option<(Node<'a>, Result<Entry, ParseError>)> {
+        BOARD_NAMES.iter().enumerate().find_map(|(rank, name)| {
+            let member = object.children().find(|member| member.key().trim().eq_ignore_ascii_case(name))?;
+            if member.kind() == Kind::Object || self.is_label(member) {
+                return None;
+            }
+            let entry = self.board(member);
+            let is_collection =
+                || member.children().any(|item| item.kind() == Kind::Object || self.board(item).is_ok());
+            let is_meant =
+                || rank < 2 || prose::resembles_board(self.notation, &member.to_json().to_string());
+            (entry.is_ok() || !is_collection() && is_meant()).then_some((member, entry))
+        })
+    }
+
+    /// Reads the `members` of `holder` that the flags name, if it has them.
+    fn flagged(&mut self, holder: Node<'a>, members: &[Node<'a>]) -> bool {
+        let options = &self.notation.options;
+        if let Some(Column::Name(path)) = &options.board_column
+            && path.contains('.')
+            && let Some(node) =
+                path.split('.').try_fold(holder, |node, key| node.children().find(|it| it.key() == key))
+        {
+            self.push(self.board(node), node, Some(holder));
+            return true;
+        }
+        let names: Vec<&str> = members.iter().map(|member| member.key()).collect();
+        match Layout::from_flags(self.notation, &names) {
+            Ok(Some(Layout::Board(at))) if members[at].kind() != Kind::Object => {
+                self.push(self.board(members[at]), members[at], Some(holder));
+            }
+            Ok(Some(Layout::Moves(at))) => {
+                let node = members[at];
+                let text = if node.is_scalar() { node.text().to_owned() } else { node.to_json().to_string() };
+                self.push(
+                    parse_moves(self.notation.game, &text, options.move_format).map(Entry::Moves),
+                    node,
+                    Some(holder),
+                );
+            }
+            Ok(Some(layout @ Layout::Parts(_)))
+                if layout.indices().iter().all(|&at| members[at].is_scalar()) =>
+            {
+                self.push_parts(holder, members, &layout);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Reads a board whose cells or rows are some of the scalar `members` of `holder`, if there is one.
+    fn cells_among(&mut self, holder: Node<'a>, members: &[Node<'a>]) -> bool {
+        if members.len() < self.notation.height {
+            return false;
+        }
+        let (names, texts): (Vec<&str>, Vec<&str>) = members.iter().map(|it| (it.key(), it.text())).unzip();
+        let layout = Layout::from_names(self.notation, &names).or_else(|| {
+            let layout = Layout::from_contents(self.notation, &names, &texts).ok()??;
+            // Any object may have a few small numbers in it.
+            let is_quoted = layout.indices().iter().any(|&at| members[at].kind() == Kind::String);
+            (is_quoted || layout.indices().len() > 4 && layout.read(self.notation, &texts).is_ok())
+                .then_some(layout)
+        });
+        let Some(layout @ Layout::Parts(_)) = layout else { return false };
+        self.push_parts(holder, members, &layout);
+        true
+    }
+
+    fn push_parts(&mut self, holder: Node<'a>, members: &[Node<'a>], layout: &Layout) {
+        let texts: Vec<&str> = members.iter().map(|member| member.text()).collect();
+        let parts = layout.indices().iter().map(|&at| members[at]).collect();
+        self.found.push(Found {
+            entry: layout.read(self.notation, &texts),
+            node: holder,
+            parts,
+            holder: Some(holder),
+            by_key: false,
+        });
+    }
+
+    fn is_label(&self, member: Node) -> bool {
+        let label = self.notation.options.label_column.as_ref();
+        matches!(label, Some(column @ Column::Name(_)) if column.position([member.key()].into_iter()).is_some())
+    }
+
+    /// Reads a value, all of which is one board.
+    fn board(&self, node: Node) -> Result<Entry, ParseError> {
+        let notation = self.notation;
+        let items = node.children();
+        match node.kind() {
+            Kind::String => read_field(notation, node.text()),
+            Kind::Bare if node.text().len() > 4 => read_field(notation, node.text()),
+            Kind::List if items.clone().next().is_some() && items.clone().all(Node::is_scalar) => {
+                let count = items.clone().count();
+                let has_rows = items
+                    .clone()
+                    .all(|item| item.kind() == Kind::String || !notation.token(item.text()).is_known());
+                let are_cells = || items.clone().all(|item| item.text().chars().count() <= 1);
+                if count != notation.game.cell_count()
+                    && has_rows
+                    && (count == notation.height || !are_cells())
+                {
+                    read_rows(notation, items.map(Node::text), Padding::Exact)
+                } else {
+                    notation.board(&self.cells(node, has_strings(node)))
+                }
+            }
+            Kind::List if items.clone().next().is_some() && items.clone().all(is_flat_list) => {
+                let has_strings = items.clone().any(has_strings);
+                notation.board_of_rows(&items.map(|row| self.cells(row, has_strings)).collect::<Vec<_>>())
+            }
+            _ => Err(not_a_board(node)),
+        }
+    }
+
+    fn cells(&self, list: Node, has_strings: bool) -> Tokens {
+        let token = |item: Node| match self.notation.token(item.text()) {
+            // Nobody writes O as a number beside an X in quotes.
+            Token::Number(0) if has_strings && item.kind() == Kind::Bare => Token::Empty,
+            token => token,
+        };
+        list.children().map(token).collect()
+    }
+
+    fn why_no_board(&self, node: Node) -> ParseError {
+        let names: Vec<&str> = node.children().map(Node::key).collect();
+        if node.kind() == Kind::Object
+            && let Err(error) = Layout::from_flags(self.notation, &names)
+        {
+            return error;
+        }
+        // A board of another size may lie deeper, in a list of its like or under any key.
+        let is_nested =
+            |item: &Node| node.kind() == Kind::Object || item.text().contains('/') || !item.is_scalar();
+        let own = self
+            .board(node)
+            .err()
+            .filter(|error| error.is_near_miss() || !node.children().any(|it| is_nested(&it)));
+        let suspect = || {
+            node.children().find(|item| prose::resembles_board(self.notation, &item.to_json().to_string()))
+        };
+        own.or_else(|| suspect().map(|item| self.why_no_board(item))).unwrap_or_else(|| not_a_board(node))
+    }
+}
+
+fn not_a_board(node: Node) -> ParseError {
+    // Only the start is ever shown, and a search asks this of every large value that it passes.
+    let shown = |node: Node| match (node.kind(), node.key()) {
+        (Kind::List, "") => "[…]".to_owned(),
+        (Kind::Object, "") => "{…}".to_owned(),
+        (_, "") => node.text().to_owned(),
+        (_, key) => format!("{key}: …"),
+    };
+    let inside = node.children().take(8).map(shown).collect::<Vec<_>>().join(", ");
+    let text = match node.kind() {
+        Kind::List => format!("[{inside}]"),
+        Kind::Object => format!("{{{inside}}}"),
+        _ => node.text().to_owned(),
+    };
+    Problem::NotABoard(text.into()).into()
+}
+
+fn is_flat_list(node: Node) -> bool {
+    node.kind() == Kind::List && node.children().all(Node::is_scalar)
+}
+
+fn has_strings(list: Node) -> bool {
+    list.children().any(|item| item.kind() == Kind::String)
+}
+
+/// Whether `node` is a word that labels boards, and not a mistyped one.
+fn is_label_text(node: &Node) -> bool {
+    const LABELS: &str =
+        "draw false illegal invalid legal loss negative no o ongoing positive tie true valid win x yes";
+    let text = plain(node.text());
+    LABELS.split(' ').any(|label| text.split('_').next() == Some(label))
+}
+
+/// Whether `node` is a group of cases that has none.
+fn is_empty_group(node: Node) -> bool {
+    node.children().any(|member| member.key() == "cases" && member.children().next().is_none())
+}

@@ -1,0 +1,188 @@
+//! What can go wrong in reading: with one record, or with the whole input.
+
+use std::{fmt, io};
+
+use super::literal::MAX_DEPTH;
+use super::source::MAX_LINE_BYTES;
+use crate::game::{BoardError, Cell, Escaped, Game, Reason, Thousands};
+
+/// Why some text is not one board. The message says what was found, and what would settle it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct ParseError(Box<Problem>);
+
+impl ParseError {
+    /// The rule that the board breaks, if the text is well formed but draws both marks in one cell.
+    pub fn reason(&self) -> Option<Reason> {
+        matches!(*self.0, Problem::DoubleMark(_)).then_some(Reason::DoubleMark)
+    }
+
+    /// Whether the text is made of cells throughout, so that it was surely meant for a board.
+    pub(super) fn is_near_miss(&self) -> bool {
+        use Problem::*;
+        matches!(
+            *self.0,
+            Size { .. } | RowWidth { .. } | ShortRow { .. } | Zero | TwoBoards(..) | ExtraCells { .. }
+        )
+    }
+}
+
+impl From<Problem> for ParseError {
+    fn from(problem: Problem) -> ParseError {
+        ParseError(Box::new(problem))
+    }
+}
+
+impl From<ReadError> for ParseError {
+    fn from(error: ReadError) -> ParseError {
+        match error {
+            ReadError::NoBoard(Some((_, cause))) => cause,
+            other => Problem::Input(other.to_string()).into(),
+        }
+    }
+}
+
+const SYMBOLS: &str = "--symbols X,O,EMPTY";
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Problem {
+    #[error("{}", BoardError::DoubleMark(*.0))]
+    DoubleMark(Cell),
+    #[error(
+        "{} is not a board: write one as XO./.X./..., or say how this one is written with {SYMBOLS}, \
+         --board-column, --cell-columns or --moves-column",
+        Escaped::quoted(.0)
+    )]
+    NotABoard(Box<str>),
+    #[error("found more than one board where one is expected")]
+    SeveralBoards,
+    #[error("{} is not X, O or an empty cell: name other symbols with {SYMBOLS}", Escaped::quoted(.0))]
+    Symbol(Box<str>),
+    #[error("the number {0} is neither a mark nor the number of its cell: name the symbols with {SYMBOLS}")]
+    Number(i32),
+    #[error("`0` could be an O or an empty cell: say which with {SYMBOLS}, as in X,0,. or X,O,0 or 1,0,null")]
+    Zero,
+    #[error("the numbers could be marks, or the numbers of empty cells: name the symbols with {SYMBOLS}")]
+    MarksOrNumbers,
+    #[error("found {found}, but {game} has {}: {}", Size::of(*.game), .found.advice(*.game))]
+    Size { game: Game, found: Size },
+    #[error("found {} in row {row}, but the rows of this --game have {expected}", Counted(*.found, "cell"))]
+    RowWidth { row: usize, found: usize, expected: usize },
+    #[error(
+        "the row {} is too short, and could be `{}` or `{}`: write each empty cell as `.`",
+        Escaped::quoted(.row), Escaped::new(&.readings[0]), Escaped::new(&.readings[1])
+    )]
+    ShortRow { row: Box<str>, readings: [String; 2] },
+    #[error("a blank line above or below this grid could be its empty row: write each empty cell as `.`")]
+    BlankRow,
+    #[error("the rows of this grid are not all drawn alike: write each empty cell as `.`")]
+    MixedRows,
+    #[error("the count says {}, but the input has {found}", Counted(*.stated, "board"))]
+    Count { stated: usize, found: usize },
+    #[error(
+        "both {} and {} hold a board: choose one with --board-column",
+        Escaped::new(.0), Escaped::new(.1)
+    )]
+    TwoBoards(String, String),
+    #[error(
+        "columns {first} to {last} all look like cells, but {game} has {cells}, which could be columns {first}-{} \
+         or {}-{last}: choose with --cell-columns, or name another --game",
+        .first + .cells - 1, .last + 1 - .cells
+    )]
+    ExtraCells { game: Game, cells: usize, first: usize, last: usize },
+    #[error("{flag} names the column {}, but there are only {}", Escaped::quoted(.column), Escaped::quoted(.found))]
+    NoColumn { flag: &'static str, column: String, found: String },
+    #[error("found {}, but the table has {expected}", Counted(*.found, "column"))]
+    FieldCount { found: usize, expected: usize },
+    #[error("found {found} where {expected} should be")]
+    Syntax { found: String, expected: &'static str },
+    #[error("{} {complaint}", Escaped::quoted(.text))]
+    Moves { text: Box<str>, complaint: &'static str },
+    #[error("{0}")]
+    Input(String),
+}
+
+/// Why reading cannot go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReadError {
+    /// The input failed.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// This line holds bytes that no text has.
+    #[error(
+        "line {0}: this is binary data, not text; save a spreadsheet as CSV, and unpack an archive first"
+    )]
+    Binary(u64),
+    /// This line is past the limit on length.
+    #[error("line {0}: a line or a string may have at most {limit} bytes", limit = Thousands(MAX_LINE_BYTES as u64))]
+    LongLine(u64),
+    /// The brackets on this line are past the limit on nesting.
+    #[error("line {0}: JSON may nest at most {MAX_DEPTH} deep")]
+    DeepNesting(u64),
+    /// The list of cells on this line is past the limit on size.
+    #[error("line {0}: this list is too long for a board of this --game, and no board has a side above 255")]
+    LongList(u64),
+    /// A fault on this line leaves the rest without a meaning.
+    #[error("line {0}: {1}")]
+    Malformed(u64, ParseError),
+    /// The input has ended with no board. If it had any text, here is the first line of it, and why it is none.
+    #[error("found no board{}", .0.as_ref().map(|(line, why)| format!("; line {line}: {why}")).unwrap_or_default())]
+    NoBoard(Option<(u64, ParseError)>),
+}
+
+/// The size of a board as it was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Size {
+    Cells(usize),
+    Grid { rows: usize, cols: usize },
+}
+
+impl Size {
+    fn of(game: Game) -> Size {
+        Size::Grid { rows: game.rows(), cols: game.cols() }
+    }
+
+    fn advice(self, game: Game) -> String {
+        let (rows, cols) = match self {
+            Size::Grid { rows, cols } => (rows, cols),
+            Size::Cells(42) => (6, 7),
+            Size::Cells(cells) if cells > 255 * 255 || cells.isqrt().pow(2) == cells => {
+                (cells.isqrt(), cells.div_ceil(cells.isqrt().max(1)))
+            }
+            Size::Cells(_) => {
+                return "if no cell is missing or extra, name the game with --game RxCkK".into();
+            }
+        };
+        let k = rows.min(cols).max(game.k().min(rows.max(cols))).min(5);
+        match (rows, cols) {
+            (6, 7) => "write --game connect-four, or --game 6x7kK for K in a line".into(),
+            (1..=255, 1..=255) => {
+                format!(
+                    "if that size is meant, write --game {rows}x{cols}kK for K in a line, as in {rows}x{cols}k{k}"
+                )
+            }
+            _ => "a board has 1 to 255 rows and columns, whatever the --game".into(),
+        }
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Size::Cells(cells) => Counted(cells, "cell").fmt(f),
+            Size::Grid { rows, cols } => {
+                write!(f, "{} and {}", Counted(rows, "row"), Counted(cols, "column"))
+            }
+        }
+    }
+}
+
+/// A number and its noun.
+struct Counted(usize, &'static str);
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
+    }
+}

@@ -1,0 +1,311 @@
+//! Boards drawn over several lines, and where one ends and the next begins.
+
+use std::io::Read;
+
+use super::error::Problem;
+use super::row::{Row, Style, is_rule, is_sequence};
+use super::source::Source;
+use super::symbol::{Notation, Token, Tokens};
+use super::{Entry, ParseError, line, prose};
+use crate::game::Player;
+
+/// Enough rows to tell the size of any board, or that it is too large.
+const MAX_ROWS: usize = 2 * 256;
+
+/// What the grids so far have shown.
+#[derive(Default)]
+pub(super) struct Grids {
+    /// Whether they follow each other with nothing in between. The first grid fixes it.
+    is_tight: Option<bool>,
+    /// Whether they write out empty cells, so that a blank line is not a row.
+    shows_empties: bool,
+    zero_is_o: bool,
+}
+
+/// The lines that make a grid, or were meant to.
+pub(super) struct Grid {
+    rows: Vec<Row>,
+    /// How many lines they take, with the rules between them.
+    pub line_count: usize,
+    pub has_rules: bool,
+    /// Whether the first row has a rule under it, as a Markdown header does.
+    has_header_rule: bool,
+    is_tight: bool,
+    is_adrift: bool,
+}
+
+impl Grid {
+    pub fn height(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.rows.iter().all(Row::is_blank)
+    }
+
+    fn shows_empties(&self) -> bool {
+        self.rows.iter().any(Row::shows_empties)
+    }
+}
+
+impl Grids {
+    pub fn have_begun(&self) -> bool {
+        self.is_tight.is_some()
+    }
+
+    pub fn show_empties(&self) -> bool {
+        self.shows_empties
+    }
+
+    /// Looks at the grid that starts with the current line, which is `first` and follows `blanks` empty lines.
+    pub fn gather(
+        &self,
+        notation: &Notation,
+        source: &mut Source<impl Read>,
+        first: Row,
+        blanks: usize,
+    ) -> Grid {
+        let height = notation.height;
+        let limit = match self.is_tight {
+            Some(true) => height,
+            _ if first.cells.len() > notation.width => MAX_ROWS,
+            None => 2 * height,
+            Some(false) => MAX_ROWS,
+        };
+        let mut grid = run_of_rows(notation, source, first.clone(), limit);
+        let could_be_two = grid.height() >= 2 * height && self.is_tight.is_none();
+        if could_be_two
+            && cells_of(notation, &grid.rows[..height]).iter().all(|row| row.len() <= notation.width)
+        {
+            grid = run_of_rows(notation, source, first, height);
+            grid.is_tight = true;
+        }
+        if grid.height() == 1 && height > 1 {
+            spread_over_blank_lines(notation, source, &mut grid);
+        }
+        let is_packed =
+            grid.rows.iter().all(|row| row.style == Style::Packed && row.cells.len() <= notation.width);
+        if grid.height() < height
+            && is_packed
+            && !self.shows_empties
+            && !grid.shows_empties()
+            && !grid.is_blank()
+        {
+            let separators = usize::from(self.is_tight == Some(false));
+            restore_trimmed_rows(notation, source, &mut grid, blanks.saturating_sub(separators));
+        }
+        grid
+    }
+
+    /// Reads a gathered grid, and learns from it.
+    pub fn read(&mut self, notation: &Notation, mut grid: Grid) -> Result<Entry, ParseError> {
+        if grid.height() == notation.height + 1 {
+            if grid.rows[0].is_axis || grid.has_header_rule && grid.rows[0].is_blank() {
+                grid.rows.remove(0);
+            } else if grid.rows[notation.height].is_axis {
+                grid.rows.pop();
+            }
+        }
+        if grid.height() == notation.height {
+            self.is_tight.get_or_insert(grid.is_tight);
+            self.shows_empties |= grid.shows_empties();
+        }
+        let mut styles = grid.rows.iter().filter(|row| !row.is_blank()).map(|row| row.style);
+        if grid.is_adrift {
+            return Err(Problem::BlankRow.into());
+        }
+        let is_mixed = styles.next().is_some_and(|first| styles.any(|style| style != first));
+        let mut rows = cells_of(notation, &grid.rows);
+        // Codeforces writes a board full of O as zeros alone, which only the boards before it can show.
+        let is_zero = |token: &Token| *token == Token::Number(0);
+        if !rows.iter().flatten().all(is_zero) {
+            let has_numbers = rows.iter().flatten().any(|token| matches!(token, Token::Number(..=-1 | 1..)));
+            self.zero_is_o = !has_numbers && (self.zero_is_o || rows.iter().flatten().any(is_zero));
+        } else if self.zero_is_o {
+            rows.iter_mut().flatten().for_each(|token| *token = Token::Mark(Player::O));
+        }
+        let entry = notation.board_of_rows(&rows)?;
+        if is_mixed { Err(Problem::MixedRows.into()) } else { Ok(entry) }
+    }
+}
+
+/// The rows from the current line on, up to `limit` of them, and the rules among them.
+fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, limit: usize) -> Grid {
+    let mut grid = Grid {
+        rows: vec![first],
+        line_count: 1,
+        has_rules: false,
+        has_header_rule: false,
+        is_tight: false,
+        is_adrift: false,
+    };
+    let dashes_are_rules = rules_look_like_rows(notation, source, &grid.rows[0]);
+    let mut after_rule = false;
+    while grid.height() < limit || grid.has_rules && !after_rule {
+        let Some(text) = source.peek(grid.line_count).filter(|text| !text.is_empty()) else { break };
+        let row = Row::new(notation, text);
+        let model = grid.rows.iter().find(|row| !row.is_axis).unwrap_or(&grid.rows[0]);
+        let is_dashed_row = row.unknown_count() == 0 && row.style == model.style && !dashes_are_rules;
+        let is_as_wide = row.cells.len() == model.cells.len() || row.cells.len() == notation.width;
+        if is_rule(text) && !(is_dashed_row && is_as_wide) {
+            if after_rule {
+                break;
+            }
+            grid.line_count += 1;
+            if grid.height() >= notation.height && !grid.has_rules && grid.height() > 1 {
+                break;
+            }
+            grid.has_header_rule |= grid.height() == 1;
+            (grid.has_rules, after_rule) = (true, true);
+        } else if prose::is_comment(notation, text) && grid.height() < notation.height {
+            grid.line_count += 1;
+        } else if grid.height() < limit && continues(notation, &grid, model, &row, text) {
+            // The spacer lines of a tall drawing are not rows.
+            grid.rows.push(row);
+            grid.line_count += 1;
+            after_rule = false;
+        } else {
+            break;
+        }
+    }
+    drop_spacers(notation, &mut grid);
+    grid
+}
+
+/// Whether `row`, whose line is `text`, goes on a grid with rows like `model`.
+fn continues(notation: &Notation, grid: &Grid, model: &Row, row: &Row, text: &str) -> bool {
+    let is_complete = grid.height() >= notation.height;
+    if text.trim().is_empty() && row.style == Style::Packed {
+        return !is_complete
+            || row.cells.len() == notation.width
+                && text.len() == notation.width
+                && !grid.shows_empties()
+                && model.style == Style::Packed;
+    }
+    let is_alike = row.style == model.style && row.cells.len() == model.cells.len();
+    if row.is_clean() {
+        let is_own_board = || row.cells.len() > notation.width && line::read(notation, text).is_ok();
+        return is_alike
+            || (row.style == model.style || row.is_axis || model.is_axis || !is_complete) && !is_own_board();
+    }
+    // A mistyped row keeps its place, so that the grids after it keep theirs.
+    is_alike
+        && (!is_complete || 2 * row.unknown_count() < row.cells.len())
+        && line::read(notation, text).is_err()
+}
+
+/// Whether every second line is `-|-|-`, in a grid that does not write its empty cells as dashes.
+fn rules_look_like_rows(notation: &Notation, source: &mut Source<impl Read>, first: &Row) -> bool {
+    first.style == Style::Barred
+        && (0..2 * notation.height - 1).all(|ahead| {
+            source.peek(ahead).is_some_and(|text| {
+                if ahead % 2 == 1 { is_rule(text) } else { !text.contains('-') && text.contains('|') }
+            })
+        })
+        || first.style == Style::Barred && notation.height > 1 && is_markdown_head(source)
+}
+
+/// Whether the second line is `|-|-|-|` under a row with blank cells.
+fn is_markdown_head(source: &mut Source<impl Read>) -> bool {
+    source.peek(0).is_some_and(|text| text.contains("|  ") || text.contains("| |"))
+        && source.peek(1).is_some_and(|text| is_rule(text) && text.trim_start().starts_with("|-"))
+}
+
+/// Keeps the middle line of each row that is drawn three lines tall.
+fn drop_spacers(notation: &Notation, grid: &mut Grid) {
+    let is_spacer = |(at, row): (usize, &Row)| at % 3 == 1 || row.is_blank();
+    if grid.has_rules && grid.height() == 3 * notation.height && grid.rows.iter().enumerate().all(is_spacer) {
+        grid.rows = grid.rows.iter().skip(1).step_by(3).cloned().collect();
+    }
+}
+
+/// Completes a grid that has a blank line after each of its rows.
+fn spread_over_blank_lines(notation: &Notation, source: &mut Source<impl Read>, grid: &mut Grid) {
+    let first = &grid.rows[0];
+    let rest: Option<Vec<Row>> = (1..notation.height)
+        .map(|index| {
+            source.peek(2 * index - 1).filter(|text| text.is_empty())?;
+            let row = Row::new(notation, source.peek(2 * index)?);
+            let is_alike = row.style == first.style && row.cells.len() == first.cells.len();
+            (is_alike && row.is_clean() && row.cells.len() >= notation.width).then_some(row)
+        })
+        .collect();
+    if let Some(rest) = rest
+        && source.peek(2 * notation.height - 1).is_none_or(|text| text.is_empty())
+    {
+        grid.rows.extend(rest);
+        grid.line_count = 2 * notation.height - 1;
+    }
+}
+
+/// Completes a grid whose empty rows an editor has trimmed to nothing. `above` empty lines stand before it.
+fn restore_trimmed_rows(notation: &Notation, source: &mut Source<impl Read>, grid: &mut Grid, above: usize) {
+    let mut rows = grid.rows.clone();
+    while rows.len() < notation.height
+        && let Some(text) = source.peek(grid.line_count + rows.len() - grid.height())
+    {
+        let row = Row::new(notation, text);
+        if row.style != Style::Packed
+            || !row.is_clean()
+            || row.shows_empties()
+            || row.cells.len() > notation.width
+        {
+            break;
+        }
+        rows.push(row);
+    }
+    let line_count = grid.line_count + rows.len() - grid.height();
+    let missing = notation.height - rows.len();
+    let ends_in_marks = rows.last().is_some_and(|row| !row.cells.is_empty());
+    let runs_on = ends_in_marks
+        && source
+            .peek(line_count)
+            .is_some_and(|text| Row::new(notation, text).is_clean() && !text.is_empty());
+    if missing > above || runs_on {
+        return;
+    }
+    grid.is_adrift = above > missing && !ends_in_marks;
+    rows.splice(..0, (0..missing).map(|_| Row::new(notation, "")));
+    (grid.rows, grid.line_count) = (rows, line_count);
+}
+
+/// The cells of `rows` without borders and labels, and with the spaces that an editor trimmed.
+fn cells_of(notation: &Notation, rows: &[Row]) -> Vec<Tokens> {
+    let mut cells: Vec<Tokens> = rows.iter().map(|row| row.cells.clone()).collect();
+    let is_wide = |cells: &[Tokens]| cells.iter().all(|row| row.len() > notation.width);
+    let is_edge = |cell: Option<&Token>| cell == Some(&Token::Blank);
+    if rows.iter().all(|row| row.style == Style::Barred) && is_wide(&cells) {
+        let has_right_edge = cells.iter().all(|row| is_edge(row.last()) && row.len() > 2);
+        let has_left_edge = cells.iter().all(|row| is_edge(row.first()));
+        if has_right_edge && (has_left_edge || has_labels(&cells)) {
+            for row in &mut cells {
+                row.pop();
+                row.drain(..usize::from(has_left_edge));
+            }
+        }
+    }
+    if cells.iter().all(|row| row.len() == notation.width + 1)
+        && rows[0].style != Style::Packed
+        && has_labels(&cells)
+    {
+        cells.iter_mut().for_each(|row| drop(row.remove(0)));
+    }
+    let is_trimmed = rows.len() == notation.height && !rows.iter().any(Row::shows_empties);
+    for (cells, row) in cells.iter_mut().zip(rows) {
+        if row.style == Style::Packed && cells.len() < notation.width && (is_trimmed || row.is_blank()) {
+            cells.resize(notation.width, Token::Blank);
+        }
+    }
+    cells
+}
+
+/// Whether the first cells of the rows count them.
+fn has_labels(rows: &[Tokens]) -> bool {
+    is_sequence(rows.iter().zip(b'a'..=u8::MAX).map(|(row, letter)| match row.first() {
+        Some(Token::Number(number)) => number.to_string(),
+        Some(Token::Unknown(text)) => text.to_string(),
+        // These letters have been taken for empty cells.
+        Some(Token::Empty) if matches!(letter, b'b' | b'e') => char::from(letter).to_string(),
+        _ => String::new(),
+    }))
+}

@@ -1,0 +1,166 @@
+//! A board written in one piece: `XO./.X./...`, `xo..x....`, `1 -1 0 0 1 0 0 0 0`.
+
+use smallvec::SmallVec;
+
+use super::error::Problem;
+use super::split::{split, unquote};
+use super::symbol::{Notation, Token, Tokens};
+use super::{Entry, ParseError};
+use crate::game::{Board, Game, Position};
+
+/// The fast path: a board of `X`, `O` and `.`, with `/` between all its rows or none, at the start of `bytes`.
+/// Returns the board and its length.
+#[inline]
+pub(super) fn read_canonical(game: Game, bytes: &[u8]) -> Option<(Board, usize)> {
+    // Looking up a cell's two bits takes no branch, which random boards would mispredict.
+    const NO_CELL: u8 = 4;
+    const BITS: [u8; 256] = {
+        let mut bits = [NO_CELL; 256];
+        (bits[b'.' as usize], bits[b'X' as usize], bits[b'O' as usize]) = (0, 1, 2);
+        (bits[b'x' as usize], bits[b'o' as usize]) = (1, 2);
+        bits
+    };
+    if game.cell_count() > Position::MAX_CELLS {
+        return None;
+    }
+    let has_slashes = game.rows() > 1 && bytes.get(game.cols()) == Some(&b'/');
+    let stride = game.cols() + usize::from(has_slashes);
+    let text = bytes.get(..stride * (game.rows() - 1) + game.cols())?;
+    let (mut position, mut index, mut seen) = (Position::default(), 0, 0);
+    for row in text.chunks(stride) {
+        let (cells, slash) = row.split_at(game.cols());
+        for &byte in cells {
+            let bits = BITS[usize::from(byte)];
+            position.x |= u64::from(bits & 1) << index;
+            position.o |= u64::from(bits >> 1 & 1) << index;
+            seen |= bits;
+            index += 1;
+        }
+        if seen & NO_CELL != 0 || !matches!(slash, [] | [b'/']) {
+            return None;
+        }
+    }
+    Some((Board::from_position(game, position), text.len()))
+}
+
+/// Reads `text`, all of which is one board.
+pub(super) fn read(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
+    let text = unquote(text);
+    if notation.options.symbols.is_none()
+        && notation.options.order == super::Order::Rows
+        && let Some((board, length)) = read_canonical(notation.game, text.as_bytes())
+        && length == text.len()
+    {
+        return Ok(Entry::Board(board));
+    }
+    if text.contains('/') && !notation.claims('/') {
+        return read_rows(notation, text.split('/'), Padding::Loose);
+    }
+    if text.contains("\\n") {
+        return read_rows(notation, text.strip_suffix("\\n").unwrap_or(text).split("\\n"), Padding::Exact);
+    }
+    match [';', '|', '\t', ','].into_iter().find(|&char| text.contains(char) && !notation.claims(char)) {
+        Some(separator) => read_separated(notation, text, separator),
+        None => read_spaced(notation, text),
+    }
+}
+
+/// Reads text whose `separator` stands between cells or between rows.
+fn read_separated(notation: &Notation, text: &str, separator: char) -> Result<Entry, ParseError> {
+    let parts = split(text, separator);
+    let cells: Tokens = parts.iter().map(|part| notation.token(part)).collect();
+    let is_cell_count = cells.len() == notation.game.cell_count();
+    // `X,O,X` is three cells, though padding would make three rows of it.
+    let has_full_row = || parts.iter().any(|part| part.chars().count() >= notation.width.max(2));
+    if is_cell_count
+        || cells.iter().all(Token::is_known) && !(parts.len() == notation.height && has_full_row())
+    {
+        return notation.board(&cells);
+    }
+    let rows: Vec<Tokens> = parts.iter().map(|part| row_cells(notation, part, Padding::Loose)).collect();
+    notation.board_of_rows(&rows)
+}
+
+/// Reads text in which a space is an empty cell, or stands between cells or between rows.
+fn read_spaced(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
+    let characters = notation.characters(text);
+    let spaces_are_cells = !characters.iter().any(Token::rules_out_blanks);
+    let is_packed = characters.len() == notation.game.cell_count() && characters.iter().all(Token::is_known);
+    if is_packed && (spaces_are_cells || !characters.contains(&Token::Blank)) {
+        return notation.board(&characters);
+    }
+    let words = text.split_whitespace();
+    let cells: Tokens = words.clone().map(|word| notation.token(word)).collect();
+    let rows: Vec<Tokens> = words.map(|word| notation.characters(word)).collect();
+    let are_cells = cells.iter().all(Token::is_known);
+    match rows.as_slice() {
+        _ if are_cells && cells.len() == notation.game.cell_count() => notation.board(&cells),
+        [word] => notation.board(word),
+        [first, ..] if first.len() > 1 && rows.iter().all(|row| row.len() == first.len()) => {
+            notation.board_of_rows(&rows)
+        }
+        _ if are_cells && !spaces_are_cells => notation.board(&cells),
+        _ => notation.board(&characters),
+    }
+}
+
+/// Whether spaces around a full row are cells.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Padding {
+    /// They are, as inside quotes.
+    Exact,
+    /// They are not, as in `XO. / .X. / ...`.
+    Loose,
+}
+
+/// Reads a board from the text of each row, and pads the short rows that have one reading.
+pub(super) fn read_rows<'a>(
+    notation: &Notation,
+    texts: impl Iterator<Item = &'a str> + Clone,
+    padding: Padding,
+) -> Result<Entry, ParseError> {
+    let mut rows: SmallVec<[Tokens; 4]> =
+        texts.clone().map(|text| row_cells(notation, text, padding)).collect();
+    let may_pad = rows.len() == notation.height && rows.iter().all(|row| row.len() <= notation.width);
+    for (row, text) in rows.iter_mut().zip(texts).filter(|_| may_pad) {
+        let is_short = row.len() < notation.width;
+        if is_short && row.iter().all(|token| token.is_known() && !token.rules_out_blanks()) {
+            if let Some(readings) = short_row_readings(text, notation.width - row.len()) {
+                return Err(Problem::ShortRow { row: text.into(), readings }.into());
+            }
+            row.resize(notation.width, Token::Blank);
+        }
+    }
+    notation.board_of_rows(&rows)
+}
+
+/// Two readings of a row that lacks `missing` cells, if it has two: an editor trims the spaces at the end, and a
+/// web page collapses each run of them.
+fn short_row_readings(text: &str, missing: usize) -> Option<[String; 2]> {
+    let dotted = text.replace(char::is_whitespace, ".");
+    let gap = dotted.trim_end_matches('.').find('.').filter(|_| !dotted.contains(".."))?;
+    let lost = ".".repeat(missing);
+    Some([format!("{dotted}{lost}"), format!("{}{lost}{}", &dotted[..gap], &dotted[gap..])])
+}
+
+/// The cells of one row: a character each, or split by a separator.
+pub(super) fn row_cells(notation: &Notation, text: &str, padding: Padding) -> Tokens {
+    let characters = notation.characters(text);
+    if characters.len() == notation.width && characters.iter().all(Token::is_known) {
+        return characters;
+    }
+    if let Some(separator) =
+        [',', '|'].into_iter().find(|&char| text.contains(char) && !notation.claims(char))
+    {
+        return text.split(separator).map(|part| notation.token(part)).collect();
+    }
+    let words: Tokens = text.split_whitespace().map(|word| notation.token(word)).collect();
+    let is_spaced =
+        words.len() == notation.width || words.len() > 1 && words.iter().any(Token::rules_out_blanks);
+    if is_spaced && words.iter().all(Token::is_known) {
+        return words;
+    }
+    let is_padded = padding == Padding::Loose && characters.len() > notation.width;
+    let trimmed = notation.characters(text.trim());
+    if is_padded && (trimmed.len() >= notation.width || trimmed.is_empty()) { trimmed } else { characters }
+}

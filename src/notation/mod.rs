@@ -1,0 +1,90 @@
+//! Boards, lists of moves and labelled files, from and to text.
+//!
+//! ```text
+//! source                    bytes -> text, in bounded lines
+//! reader                    what each line starts, and the framings that it hands over to:
+//!   grid, table, document     a board over several lines; CSV and ARFF; JSON and its look-alikes
+//! columns                   which of a record's fields hold the board
+//! line                      one piece of text -> rows or cells
+//! symbol                    cells -> a board
+//! ```
+
+mod columns;
+mod document;
+mod error;
+mod grid;
+mod line;
+mod literal;
+mod moves;
+mod options;
+mod print;
+mod prose;
+mod reader;
+mod record;
+mod row;
+mod source;
+mod split;
+mod stream;
+mod symbol;
+mod table;
+
+pub use error::{ParseError, ReadError};
+pub use moves::{parse_move, parse_moves};
+pub use options::{Column, Columns, MoveFormat, OptionError, Options, Order, Symbols};
+pub use print::{draw_grid, judge_grid, leetcode_array};
+pub use reader::Reader;
+pub use record::{Entry, Field, Record};
+
+use crate::game::{Board, Game};
+use error::Problem;
+use symbol::Notation;
+
+impl Board {
+    /// Reads exactly one board, in any of the notations that people use.
+    ///
+    /// ```
+    /// use noughts::{Board, Game};
+    ///
+    /// for text in ["xo..x....", r#"["XO "," X ","   "]"#, "[[1,-1,0],[0,1,0],[0,0,0]]", "X O .\n. X .\n. . ."] {
+    ///     assert_eq!(Board::parse(Game::TIC_TAC_TOE, text)?.to_string(), "XO./.X./...");
+    /// }
+    /// # Ok::<(), noughts::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The text must hold one board of the game's size, with one possible reading, and no cell with both marks.
+    pub fn parse(game: Game, text: &str) -> Result<Board, ParseError> {
+        match parse_entry(game, text, &Options::default())? {
+            Entry::Board(board) => Ok(board),
+            Entry::DoubleMark { cell, .. } => Err(Problem::DoubleMark(cell).into()),
+            Entry::Moves(_) => Err(Problem::NotABoard(text.into()).into()),
+        }
+    }
+}
+
+/// Reads exactly one board, as [`Board::parse`] does, but with options, and a double mark is no error.
+pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<Entry, ParseError> {
+    if options.is_plain()
+        && let Some((board, length)) = line::read_canonical(game, text.as_bytes())
+        && length == text.len()
+    {
+        return Ok(Entry::Board(board));
+    }
+    let mut records = Reader::new(game, options.clone(), text.as_bytes());
+    let first = records.next().unwrap_or(Err(ReadError::NoBoard(None)))?.entry?;
+    match records.next().transpose()? {
+        None => Ok(first),
+        Some(second) => Err(second.entry.err().unwrap_or_else(|| Problem::SeveralBoards.into())),
+    }
+}
+
+/// Reads a board that is the whole of a field or a string.
+fn read_field(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
+    let is_nested = text.trim_start().starts_with(['[', '{', '(']) || text.contains('\n');
+    if is_nested {
+        parse_entry(notation.game, text, &notation.spelling())
+    } else {
+        line::read(notation, text)
+    }
+}

@@ -1,0 +1,55 @@
+//! The lines around boards: comments, titles and captions, and how to tell them from a mistyped board.
+
+use super::symbol::{Notation, Token};
+
+/// Whether `line` is a comment, or the fence of a Markdown code block.
+pub(super) fn is_comment(notation: &Notation, line: &str) -> bool {
+    let line = line.trim_start();
+    match line.as_bytes() {
+        // A header may name its first column `#`.
+        [b'#', b',' | b';' | b'\t', ..] => false,
+        [sign @ (b'#' | b'%'), ..] => !notation.claims(char::from(*sign)),
+        // The slashes may stand after two empty rows.
+        [b'/', b'/', rest @ ..] => rest.is_empty() || !rest.iter().all(|byte| b"XOxo/".contains(byte)),
+        _ => line.starts_with("```") && !line.trim_end()[3..].ends_with("```"),
+    }
+}
+
+/// Whether `line` is text that stands between boards: `Board 2:`, `Output: false`, `end`.
+pub(super) fn is_caption(line: &str) -> bool {
+    const NUMBERED: [&str; 7] = ["board", "case", "example", "game", "position", "test", "test case"];
+    let line = line.trim().to_lowercase();
+    let noun = line.trim_end_matches(|char: char| char.is_ascii_digit() || " #.".contains(char));
+    line.ends_with(':')
+        || line == "end"
+        || noun.len() < line.len() && NUMBERED.contains(&noun)
+        || ["output:", "explanation:"].iter().any(|start| line.starts_with(start))
+}
+
+/// Whether `text` was probably meant for a board, so that passing over it as a title would lose one.
+pub(super) fn resembles_board(notation: &Notation, text: &str) -> bool {
+    let words = text.split(|char: char| char.is_whitespace() || ",;|\"'[]".contains(char));
+    let words = words.filter(|word| !word.is_empty());
+    let is_cell =
+        |word: &&str| matches!(notation.token(word), Token::Mark(_) | Token::Empty | Token::Number(-1..=2));
+    let cells = words.clone().filter(is_cell).count();
+    let is_a_list_of_cells = cells >= 3 && 2 * cells >= words.clone().count();
+    let is_in_rows =
+        text.contains('/') && text.trim().split('/').all(|row| row.chars().count() == notation.width);
+    is_a_list_of_cells || is_in_rows || words.into_iter().any(|word| resembles_cells(notation, word))
+}
+
+/// Whether `word` is mostly marks and empty cells. The letters `b` and `e` do not count, since prose has them.
+fn resembles_cells(notation: &Notation, word: &str) -> bool {
+    let length = word.chars().count();
+    let cells = word.chars().filter(|&char| "XOxo.-_/".contains(char) || notation.claims(char)).count();
+    let is_decoration = word.chars().all(|char| char == '-') || word.chars().all(|char| char == '_');
+    let is_digits =
+        length == notation.game.cell_count() && length > 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_digits || !is_decoration && (length >= 3 && cells == length || length >= 5 && 5 * cells >= 3 * length)
+}
+
+/// Whether `word` only stands between a board and its label.
+pub(super) fn is_filler(word: &str) -> bool {
+    matches!(word, "" | "->" | "=>" | "→" | ":" | "=" | "==" | "#" | "//")
+}

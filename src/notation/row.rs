@@ -1,0 +1,180 @@
+//! One line of a grid: a row of cells in some style, or a rule between rows.
+
+use super::split::split;
+use super::symbol::{Notation, Token, Tokens};
+
+const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
+
+/// How a row's cells are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Style {
+    /// `XO.`
+    Packed,
+    /// `X O .`
+    Spaced,
+    /// `X,O,.`
+    Separated,
+    /// ` X | O |`
+    Barred,
+    /// `['X', 'O', '.']` or `[X][O][.]`
+    Listed,
+}
+
+/// A line taken for a row. Its cells may include borders and a label, which only the whole grid can tell.
+#[derive(Clone, Debug)]
+pub(super) struct Row {
+    pub style: Style,
+    pub cells: Tokens,
+    /// Whether it is `1 2 3` or `a b c`, and so may name the columns.
+    pub is_axis: bool,
+}
+
+impl Row {
+    pub fn new(notation: &Notation, line: &str) -> Row {
+        let (style, cells) = listed(notation, line.trim())
+            .or_else(|| barred(notation, line))
+            .or_else(|| separated(notation, line))
+            .unwrap_or_else(|| unseparated(notation, line));
+        let words = line.split(|char: char| char.is_whitespace() || BARS.contains(&char));
+        let words = words.filter(|word| !word.is_empty());
+        let is_axis = style != Style::Packed && words.clone().count() == notation.width && is_sequence(words);
+        Row { style, cells, is_axis }
+    }
+
+    pub fn unknown_count(&self) -> usize {
+        self.cells.iter().filter(|token| !token.is_known()).count()
+    }
+
+    /// Whether it is all cells, but for a label in front.
+    pub fn is_clean(&self) -> bool {
+        let is_label = |token: &Token| matches!(token, Token::Unknown(text) if text.len() == 1);
+        let may_have_label = matches!(self.style, Style::Spaced | Style::Barred) && self.cells.len() > 2;
+        let unknown = self.unknown_count();
+        self.is_axis || unknown == 0 || unknown == 1 && may_have_label && self.cells[..2].iter().any(is_label)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|token| *token == Token::Blank)
+    }
+
+    pub fn shows_empties(&self) -> bool {
+        self.cells.iter().any(Token::rules_out_blanks)
+    }
+}
+
+/// Whether `line` is drawn with dashes or box lines alone.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_stroke = |char| matches!(char, '-' | '=' | '_' | '—' | '–' | '─' | '━' | '═');
+    let is_joint = |char| matches!(char, '+' | '|' | ':' | ' ' | '\t' | '\u{2500}'..='\u{257f}');
+    line.chars().all(|char| is_stroke(char) || is_joint(char))
+        && line.chars().filter(|&char| is_stroke(char)).count() > 1
+}
+
+/// Whether `labels` count up or down by one, in numbers or in letters.
+pub(super) fn is_sequence<T: AsRef<str>>(labels: impl Iterator<Item = T>) -> bool {
+    let value = |label: T| match label.as_ref().as_bytes() {
+        [letter] if letter.is_ascii_alphabetic() => {
+            Some(i32::from(letter.to_ascii_lowercase()) - i32::from(b'a'))
+        }
+        _ => label.as_ref().parse::<u8>().ok().map(i32::from),
+    };
+    let Some(mut values) = labels.map(value).collect::<Option<Vec<_>>>() else { return false };
+    if values.first() > values.last() {
+        values.reverse();
+    }
+    values.len() > 1 && values[0] <= 1 && values.windows(2).all(|pair| pair[1] == pair[0] + 1)
+}
+
+fn listed(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {
+    let inside =
+        line.trim_end_matches(',').strip_prefix('[')?.strip_suffix(']').filter(|it| !it.starts_with('['))?;
+    let items = match inside {
+        _ if inside.contains(']') => {
+            inside.split(']').map(|item| item.trim_start().trim_start_matches('[').into()).collect()
+        }
+        _ => split(inside, if inside.contains(',') { ',' } else { ' ' }),
+    };
+    // `["XO ", " X ", "O  "]` lists rows, however much each looks like a cell.
+    let is_quoted = inside.contains(['"', '\'', '“', '‘']);
+    let token = |item: &str| match notation.token(item) {
+        Token::Mark(_) | Token::Blank if is_quoted && item.ends_with(' ') && item.len() > 1 => {
+            Token::Unknown(item.into())
+        }
+        Token::BothMarks if is_quoted => Token::Unknown(item.into()),
+        token => token,
+    };
+    Some((Style::Listed, items.iter().map(|item| token(item)).collect()))
+}
+
+fn barred(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {
+    if !line.contains(BARS) || notation.claims('|') {
+        return None;
+    }
+    // Bars may stand only at the two edges: `| X O . |`.
+    if let Some(inside) = line.trim().strip_prefix(BARS).and_then(|rest| rest.strip_suffix(BARS))
+        && !inside.contains(BARS)
+        && notation.width > 1
+    {
+        let unpadded = inside.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' '));
+        let is_one_cell =
+            inside.chars().count() <= 3 && inside.trim().chars().count() <= 1 && notation.width == 3;
+        let (style, cells) = unseparated(notation, unpadded.unwrap_or(inside));
+        if !is_one_cell && cells.len() == notation.width {
+            return Some((style, cells));
+        }
+    }
+    // Underscores may pad the cells, to draw the rule beneath them: `_X_|_O_|___`.
+    let token = |text: &str| match text.trim().strip_prefix('_').and_then(|rest| rest.strip_suffix('_')) {
+        Some(inside) => notation.token(inside),
+        None => notation.token(text.trim().trim_matches('*')),
+    };
+    let has_star = notation.claims('*') || !line.contains("**");
+    Some((
+        Style::Barred,
+        line.split(BARS)
+            .map(|text| if has_star && text.contains('*') { notation.token(text) } else { token(text) })
+            .collect(),
+    ))
+}
+
+fn separated(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {
+    let separator =
+        [',', ';', '\t'].into_iter().find(|&char| line.contains(char) && !notation.claims(char))?;
+    let cells: Tokens = split(line, separator).iter().map(|field| notation.token(field)).collect();
+    // A tab may be indentation.
+    (separator != '\t'
+        || cells.len() == notation.width && cells.iter().all(Token::is_known)
+        || line.trim().contains('\t'))
+    .then_some((Style::Separated, cells))
+}
+
+fn unseparated(notation: &Notation, line: &str) -> (Style, Tokens) {
+    let width = notation.width;
+    let mut characters = notation.characters(line);
+    let words: Tokens = line.split_whitespace().map(|word| notation.token(word)).collect();
+    let shows_empties = characters.iter().any(Token::rules_out_blanks);
+    let is_one_word = words.len() <= 1;
+    let are_cells = words.iter().filter(|word| !word.is_known()).count() <= 1;
+    if !is_one_word && (words.len() == width || are_cells && shows_empties && characters.len() != width) {
+        return (Style::Spaced, words);
+    }
+    if width > 1 && words.len() == width + 1 && characters.len() > width {
+        return (Style::Spaced, words);
+    }
+    // With spaces both between the cells and for the empty ones, only a cell's place tells them apart.
+    let fills_even_places = characters.iter().skip(1).step_by(2).all(|token| *token == Token::Blank);
+    if width > 1
+        && !shows_empties
+        && characters.len() == 2 * width - 1
+        && fills_even_places
+        && !words.is_empty()
+    {
+        return (Style::Spaced, characters.into_iter().step_by(2).collect());
+    }
+    while characters.len() > width && characters.last() == Some(&Token::Blank) {
+        characters.pop();
+    }
+    let trimmed = notation.characters(line.trim());
+    let is_indented = characters.len() > width && (trimmed.len() == width || shows_empties);
+    (Style::Packed, if is_indented { trimmed } else { characters })
+}

@@ -1,0 +1,257 @@
+//! Bytes to text: any usual encoding and line ending becomes UTF-8 with `\n`, a bounded piece at a time.
+
+use std::collections::VecDeque;
+use std::io::{ErrorKind, Read};
+
+use super::ReadError;
+
+/// The longest line, outside JSON, and the longest string inside it.
+pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
+/// Reads start small, since most inputs are one board, and grow up to this.
+const MAX_READ_BYTES: usize = 256 << 10;
+/// The most text that looking ahead by lines may hold.
+const MAX_AHEAD_BYTES: usize = 4 * MAX_LINE_BYTES;
+
+/// Text with room to look ahead. A failure looks like the end of the text, and is kept for [`Source::finish`].
+pub(super) struct Source<R> {
+    input: R,
+    bytes: Vec<u8>,
+    decoder: Decoder,
+    text: String,
+    /// Where the unread text starts.
+    start: usize,
+    /// The ends of the lines looked at so far, as places in `text`.
+    line_ends: VecDeque<usize>,
+    line: u64,
+    ended: bool,
+    failure: Option<ReadError>,
+}
+
+impl<R: Read> Source<R> {
+    pub fn new(input: R) -> Self {
+        Source {
+            input,
+            bytes: vec![0; 256],
+            decoder: Decoder::default(),
+            text: String::new(),
+            start: 0,
+            line_ends: VecDeque::new(),
+            line: 1,
+            ended: false,
+            failure: None,
+        }
+    }
+
+    /// The number of the current line.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The unread text that has arrived.
+    #[inline]
+    pub fn buffered(&self) -> &str {
+        &self.text[self.start..]
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+
+    /// Whether the text has stopped for a failure.
+    pub fn finish(&mut self) -> Result<(), ReadError> {
+        self.failure.take().map_or(Ok(()), Err)
+    }
+
+    /// Passes over `bytes` of text, which hold `lines` line ends.
+    #[inline]
+    pub fn advance(&mut self, bytes: usize, lines: u64) {
+        self.start += bytes;
+        self.line += lines;
+        self.line_ends.clear();
+    }
+
+    /// Passes over `count` lines that [`Source::peek`] has shown.
+    pub fn skip(&mut self, count: usize) {
+        if let Some(end) = self.line_ends.drain(..count.min(self.line_ends.len())).next_back() {
+            self.start = self.text.len().min(end + 1);
+            self.line += count as u64;
+        }
+    }
+
+    /// The line that lies `ahead` lines after the current one.
+    pub fn peek(&mut self, ahead: usize) -> Option<&str> {
+        while self.line_ends.len() <= ahead {
+            let end = self.find_line_end()?;
+            self.line_ends.push_back(end);
+        }
+        let start = ahead.checked_sub(1).map_or(self.start, |before| self.line_ends[before] + 1);
+        Some(&self.text[start..self.line_ends[ahead]])
+    }
+
+    /// Whether the current line ends within `bytes`.
+    pub fn line_is_within(&mut self, bytes: usize) -> bool {
+        let mut searched = 0;
+        loop {
+            let window = &self.buffered().as_bytes()[..self.buffered().len().min(bytes)];
+            if window[searched..].contains(&b'\n') {
+                return true;
+            }
+            searched = window.len();
+            if searched == bytes || !self.fill() {
+                return searched < bytes;
+            }
+        }
+    }
+
+    fn find_line_end(&mut self) -> Option<usize> {
+        let from = self.line_ends.back().map_or(0, |end| end + 1 - self.start);
+        let mut searched = from;
+        while from <= MAX_AHEAD_BYTES {
+            let found = self.buffered().get(searched..)?.find('\n').map(|at| searched + at);
+            searched = found.unwrap_or(self.buffered().len());
+            if searched - from > MAX_LINE_BYTES {
+                self.text.truncate(self.start + from);
+                self.fail(ReadError::LongLine);
+                break;
+            }
+            if found.is_some() {
+                return Some(self.start + searched);
+            }
+            if !self.fill() {
+                return (self.buffered().len() > from).then_some(self.text.len());
+            }
+        }
+        None
+    }
+
+    /// Waits for more text. Returns false if none will come.
+    pub fn fill(&mut self) -> bool {
+        if self.ended {
+            return false;
+        }
+        self.text.drain(..self.start);
+        self.line_ends.iter_mut().for_each(|end| *end -= self.start);
+        self.start = 0;
+        let before = self.text.len();
+        while !self.ended && self.text.len() == before {
+            match self.input.read(&mut self.bytes) {
+                Ok(count) => self.accept(count),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => self.fail(|_| error.into()),
+            }
+        }
+        self.text.len() > before
+    }
+
+    fn accept(&mut self, count: usize) {
+        self.ended = count == 0;
+        if !self.decoder.decode(&self.bytes[..count], &mut self.text) {
+            self.fail(ReadError::Binary);
+        } else if count == self.bytes.len() && count < MAX_READ_BYTES {
+            self.bytes.resize(4 * count, 0);
+        }
+    }
+
+    /// Ends the text at its last whole line, so that half a line is never read as a board.
+    fn fail(&mut self, error: impl FnOnce(u64) -> ReadError) {
+        self.text.truncate(self.start + self.buffered().rfind('\n').map_or(0, |at| at + 1));
+        self.failure = Some(error(self.line + self.buffered().matches('\n').count() as u64));
+        self.ended = true;
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Encoding {
+    Utf8,
+    Utf16(fn([u8; 2]) -> u16),
+}
+
+#[derive(Default)]
+struct Decoder {
+    encoding: Option<Encoding>,
+    /// Bytes that wait for the rest of their character.
+    pending: Vec<u8>,
+    after_carriage_return: bool,
+}
+
+impl Decoder {
+    /// Appends the text of `bytes`, of which none mark the end. Stops and returns false at binary data.
+    fn decode(&mut self, bytes: &[u8], text: &mut String) -> bool {
+        let is_last = bytes.is_empty();
+        self.pending.extend_from_slice(bytes);
+        let encoding = match (self.encoding, self.pending.as_slice()) {
+            (Some(known), _) => known,
+            (None, [_]) if !is_last => return true,
+            (None, [0xff, 0xfe, ..] | [b'\t'..=b'~', 0, ..]) => Encoding::Utf16(u16::from_le_bytes),
+            (None, [0xfe, 0xff, ..] | [0, b'\t'..=b'~', ..]) => Encoding::Utf16(u16::from_be_bytes),
+            (None, _) => Encoding::Utf8,
+        };
+        self.encoding = Some(encoding);
+        let from = text.len();
+        let used = match encoding {
+            Encoding::Utf8 => decode_utf8(&self.pending, is_last, text),
+            Encoding::Utf16(unit) => decode_utf16(&self.pending, unit, is_last, text),
+        };
+        self.pending.drain(..used);
+        self.tidy(text, from);
+        let binary = text[from..].find('\0');
+        text.truncate(binary.map_or(text.len(), |at| from + at));
+        binary.is_none()
+    }
+
+    /// Unifies the line ends from `from` on, and drops byte-order marks, which joined files have inside too.
+    fn tidy(&mut self, text: &mut String, from: usize) {
+        if text.len() == from {
+            return;
+        }
+        if self.after_carriage_return && text[from..].starts_with('\n') {
+            text.remove(from);
+        }
+        let new = &text[from..];
+        self.after_carriage_return = new.ends_with('\r');
+        if new.contains('\r') || new.contains('\u{feff}') {
+            let tidied = new.replace("\r\n", "\n").replace('\r', "\n").replace('\u{feff}', "");
+            text.replace_range(from.., &tidied);
+        }
+    }
+}
+
+/// Returns how many bytes it used. What is not UTF-8 is Windows text, or else binary, which it marks by a NUL.
+fn decode_utf8(bytes: &[u8], is_last: bool, text: &mut String) -> usize {
+    if let Ok(valid) = str::from_utf8(bytes) {
+        text.push_str(valid);
+        return bytes.len();
+    }
+    let is_binary = bytes.iter().any(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31));
+    let mut used = 0;
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        used += chunk.valid().len();
+        if !is_last && used + chunk.invalid().len() == bytes.len() {
+            break;
+        }
+        text.extend(chunk.invalid().iter().map(|&byte| match byte {
+            _ if is_binary => '\0',
+            0x91..=0x94 => ['‘', '’', '“', '”'][usize::from(byte - 0x91)],
+            _ => char::from(byte),
+        }));
+        used += chunk.invalid().len();
+    }
+    used
+}
+
+/// Returns how many bytes it used. It marks what is not UTF-16 by a NUL.
+fn decode_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16, is_last: bool, text: &mut String) -> usize {
+    let (mut pairs, odd) = bytes.as_chunks::<2>();
+    if !is_last
+        && let [whole @ .., last] = pairs
+        && (0xd800..0xdc00).contains(&unit(*last))
+    {
+        pairs = whole;
+    }
+    text.extend(char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).map(|char| char.unwrap_or('\0')));
+    if is_last && !odd.is_empty() && odd != b"\n" {
+        text.push('\0');
+    }
+    2 * pairs.len()
+}

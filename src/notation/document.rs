@@ -122,7 +122,9 @@ impl<'a> Search<'a> {
                 }
                 [] if items.iter().all(|item| item.is_scalar()) => {
                     // Only a word that is no cell shows that this is a row of fields, and not a board too large.
-                    if items.iter().any(|item| !self.notation.token(item.text()).is_known()) {
+                    let is_word = |item: &Node| !self.notation.token(item.text()).is_known();
+                    if items.iter().any(is_word) && !self.board(list).is_err_and(|error| error.is_near_miss())
+                    {
                         self.cells_among(list, &items);
                     }
                     return;
@@ -327,12 +329,10 @@ impl<'a> Search<'a> {
             return error;
         }
         // A board of another size may lie deeper, in a list of its like or under any key.
-        let is_nested =
-            |item: &Node| node.kind() == Kind::Object || item.text().contains('/') || !item.is_scalar();
-        let own = self
-            .board(node)
-            .err()
-            .filter(|error| error.is_near_miss() || !node.children().any(|it| is_nested(&it)));
+        let is_cell = |cell: Node| cell.is_scalar() && self.notation.token(cell.text()).is_known();
+        let is_row = |item: Node| !item.text().contains('/') && item.children().all(is_cell);
+        let is_one_board = node.kind() != Kind::Object && node.children().all(is_row);
+        let own = self.board(node).err().filter(|error| error.is_near_miss() || is_one_board);
         let suspect = || {
             node.children().find(|item| prose::resembles_board(self.notation, &item.to_json().to_string()))
         };

@@ -35,6 +35,17 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    fn new(rows: Vec<Row>) -> Grid {
+        Grid {
+            rows,
+            line_count: 1,
+            has_rules: false,
+            has_header_rule: false,
+            is_tight: false,
+            is_adrift: false,
+        }
+    }
+
     pub fn height(&self) -> usize {
         self.rows.len()
     }
@@ -65,6 +76,9 @@ impl Grids {
         first: Row,
         blanks: usize,
     ) -> Grid {
+        if let Some(grid) = tall_grid(notation, source, &first) {
+            return grid;
+        }
         let height = notation.height;
         let limit = match self.is_tight {
             Some(true) => height,
@@ -83,18 +97,25 @@ impl Grids {
         if grid.height() == 1 && height > 1 {
             spread_over_blank_lines(notation, source, &mut grid);
         }
-        let is_packed =
-            grid.rows.iter().all(|row| row.style == Style::Packed && row.cells.len() <= notation.width);
-        if grid.height() < height
-            && is_packed
-            && !self.shows_empties
-            && !grid.shows_empties()
-            && !grid.is_blank()
-        {
+        if grid.height() < height && self.may_be_trimmed(notation, &grid) {
             let separators = usize::from(self.is_tight == Some(false));
             restore_trimmed_rows(notation, source, &mut grid, blanks.saturating_sub(separators));
         }
         grid
+    }
+
+    /// Whether `grid` writes its empty cells as spaces, so that an empty line may be one of its rows.
+    fn may_be_trimmed(&self, notation: &Notation, grid: &Grid) -> bool {
+        let fits = |row: &Row| row.style == Style::Packed && row.cells.len() <= notation.width;
+        let is_full = |row: &Row| {
+            row.cells.len() == grid.rows[0].cells.len().max(2) && !row.cells.contains(&Token::Blank)
+        };
+        let is_smaller_board = !self.have_begun() && grid.height() > 1 && grid.rows.iter().all(is_full);
+        grid.rows.iter().all(fits)
+            && !is_smaller_board
+            && !self.shows_empties
+            && !grid.shows_empties()
+            && !grid.is_blank()
     }
 
     /// Reads a gathered grid, and learns from it.
@@ -131,14 +152,7 @@ impl Grids {
 
 /// The rows from the current line on, up to `limit` of them, and the rules among them.
 fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, limit: usize) -> Grid {
-    let mut grid = Grid {
-        rows: vec![first],
-        line_count: 1,
-        has_rules: false,
-        has_header_rule: false,
-        is_tight: false,
-        is_adrift: false,
-    };
+    let mut grid = Grid::new(vec![first]);
     let dashes_are_rules = rules_look_like_rows(notation, source, &grid.rows[0]);
     let mut after_rule = false;
     while grid.height() < limit || grid.has_rules && !after_rule {
@@ -160,7 +174,6 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
         } else if prose::is_comment(notation, text) && grid.height() < notation.height {
             grid.line_count += 1;
         } else if grid.height() < limit && continues(notation, &grid, model, &row, text) {
-            // The spacer lines of a tall drawing are not rows.
             grid.rows.push(row);
             grid.line_count += 1;
             after_rule = false;
@@ -168,7 +181,6 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
             break;
         }
     }
-    drop_spacers(notation, &mut grid);
     grid
 }
 
@@ -211,12 +223,25 @@ fn is_markdown_head(source: &mut Source<impl Read>) -> bool {
         && source.peek(1).is_some_and(|text| is_rule(text) && text.trim_start().starts_with("|-"))
 }
 
-/// Keeps the middle line of each row that is drawn three lines tall.
-fn drop_spacers(notation: &Notation, grid: &mut Grid) {
-    let is_spacer = |(at, row): (usize, &Row)| at % 3 == 1 || row.is_blank();
-    if grid.has_rules && grid.height() == 3 * notation.height && grid.rows.iter().enumerate().all(is_spacer) {
-        grid.rows = grid.rows.iter().skip(1).step_by(3).cloned().collect();
+/// A grid whose rows are three lines tall, with the cells in the middle one. The third may be the rule.
+fn tall_grid(notation: &Notation, source: &mut Source<impl Read>, first: &Row) -> Option<Grid> {
+    if first.style != Style::Barred || !first.is_blank() || notation.height == 1 || is_rule(source.peek(1)?) {
+        return None;
     }
+    let period = 1 + (2..4).find(|&ahead| source.peek(ahead).is_some_and(is_rule))?;
+    let line_count = period * (notation.height - 1) + 3;
+    let mut rows = Vec::new();
+    for ahead in 0..line_count {
+        let text = source.peek(ahead)?;
+        let row = Row::new(notation, text);
+        match ahead % period {
+            1 if row.style == Style::Barred => rows.push(row),
+            place if place == period - 1 && is_rule(text) => {}
+            _ if row.style == Style::Barred && row.is_blank() => {}
+            _ => return None,
+        }
+    }
+    Some(Grid { line_count, has_rules: true, ..Grid::new(rows) })
 }
 
 /// Completes a grid that has a blank line after each of its rows.

@@ -3,7 +3,9 @@
 //! ```text
 //! source                    bytes -> text, in bounded lines
 //! reader                    what each line starts, and the framings that it hands over to:
-//!   grid, table, document     a board over several lines; CSV and ARFF; JSON and its look-alikes
+//!   grid, row                 a board over several lines
+//!   table, split              CSV and ARFF
+//!   stream, literal, document JSON and its look-alikes
 //! columns                   which of a record's fields hold the board
 //! line                      one piece of text -> rows or cells
 //! symbol                    cells -> a board
@@ -27,6 +29,8 @@ mod split;
 mod stream;
 mod symbol;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use error::{ParseError, ReadError};
 pub use moves::{parse_move, parse_moves};
@@ -71,7 +75,11 @@ pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<Entry, P
     {
         return Ok(Entry::Board(board));
     }
-    let mut records = Reader::new(game, options.clone(), text.as_bytes());
+    read_one(Notation::new(game, options.clone()), text)
+}
+
+fn read_one(notation: Notation, text: &str) -> Result<Entry, ParseError> {
+    let mut records = Reader::with_notation(notation, text.as_bytes());
     let first = records.next().unwrap_or(Err(ReadError::NoBoard(None)))?.entry?;
     match records.next().transpose()? {
         None => Ok(first),
@@ -81,9 +89,9 @@ pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<Entry, P
 
 /// Reads a board that is the whole of a field or a string.
 fn read_field(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
-    let is_nested = text.trim_start().starts_with(['[', '{', '(']) || text.contains('\n');
-    if is_nested {
-        parse_entry(notation.game, text, &notation.spelling())
+    let has_framing = text.trim_start().starts_with(['[', '{', '(']) || text.contains('\n');
+    if has_framing && !notation.is_nested {
+        read_one(notation.nested(), text)
     } else {
         line::read(notation, text)
     }

@@ -65,6 +65,12 @@ enum Gap {
     NewMove,
 }
 
+impl Gap {
+    fn kind(self) -> Gap {
+        if self == Gap::CommaAndSpace { Gap::Comma } else { self }
+    }
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Axis {
     Row,
@@ -154,7 +160,10 @@ fn is_paired(numbers: &[Number]) -> bool {
     odd.is_empty()
         && !pairs.is_empty()
         && pairs.iter().enumerate().all(|(index, pair)| {
-            is_labelled(pair) || pair[1].gap != Gap::NewMove && (index == 0 || stands_apart(pair))
+            is_labelled(pair)
+                || pair[1].gap.kind() == pairs[0][1].gap.kind()
+                    && pair[1].gap != Gap::NewMove
+                    && (index == 0 || stands_apart(pair))
         })
 }
 
@@ -167,8 +176,7 @@ fn is_marked_as_one_move(text: &str, numbers: &[Number]) -> bool {
 
 /// Whether all the numbers are split in the same way.
 fn is_uniform(numbers: &[Number]) -> bool {
-    let kind = |number: &Number| if number.gap == Gap::CommaAndSpace { Gap::Comma } else { number.gap };
-    numbers.iter().skip(2).all(|number| kind(number) == kind(&numbers[1]))
+    numbers.iter().skip(2).all(|number| number.gap.kind() == numbers[1].gap.kind())
 }
 
 /// Takes a lone string of digits for a move each, where moves are that short.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use super::columns::plain;
 use crate::game::Escaped;
 
 /// How to read boards. The default guesses nothing, and reads whatever has one reading.
@@ -30,6 +31,14 @@ impl Options {
     /// Whether a flag says where the entry is.
     pub(super) fn names_entry(&self) -> bool {
         self.board_column.is_some() || self.cell_columns.is_some() || self.moves_column.is_some()
+    }
+
+    /// Whether a flag finds the entry by a name, so that the first line to have that name is the header.
+    pub(super) fn names_a_column(&self) -> bool {
+        let is_name =
+            |column: &Column| matches!(column, Column::Name(name) if name.contains(char::is_alphabetic));
+        let cells = || self.cell_columns.as_ref().and_then(|columns| columns.0.first());
+        self.board_column.as_ref().or_else(cells).or(self.moves_column.as_ref()).is_some_and(is_name)
     }
 
     /// Whether `XO./.X./...` on a line means just what it says.
@@ -65,7 +74,6 @@ impl Column {
         match self {
             Column::Number(number) => number.checked_sub(1).filter(|&index| names.nth(index).is_some()),
             Column::Name(wanted) => {
-                let plain = |name: &str| name.trim().to_lowercase().replace([' ', '-'], "_");
                 let exact = names.clone().position(|name| name == wanted);
                 exact.or_else(|| names.position(|name| plain(name) == plain(wanted)))
             }

@@ -53,3 +53,18 @@ fn resembles_cells(notation: &Notation, word: &str) -> bool {
 pub(super) fn is_filler(word: &str) -> bool {
     matches!(word, "" | "->" | "=>" | "→" | ":" | "=" | "==" | "#" | "//")
 }
+
+/// Whether `line` has nothing but spaces and separators.
+pub(super) fn is_empty_row(line: &str) -> bool {
+    line.replace("\"\"", "").chars().all(|char| char.is_whitespace() || matches!(char, ',' | ';'))
+}
+
+/// Whether `line` is a title such as `[Boards]` or `Endgames: [draft]`, and not a list.
+pub(super) fn is_bracketed_title(line: &str) -> bool {
+    let inside = line.split_once('[').and_then(|(_, rest)| rest.trim_end().strip_suffix(']'));
+    inside.is_some_and(|words| {
+        words.chars().all(|char| char.is_alphanumeric() || char == ' ')
+            && words
+                .contains(|char: char| char.is_alphabetic() && !"XOBEN".contains(char.to_ascii_uppercase()))
+    })
+}

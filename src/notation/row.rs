@@ -97,7 +97,7 @@ fn listed(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {
     // `["XO ", " X ", "O  "]` lists rows, however much each looks like a cell.
     let is_quoted = inside.contains(['"', '\'', '“', '‘']);
     let token = |item: &str| match notation.token(item) {
-        Token::Mark(_) | Token::Blank if is_quoted && item.ends_with(' ') && item.len() > 1 => {
+        _ if is_quoted && item.len() > 1 && item.contains([' ', '\u{a0}']) && item != "\u{a0}" => {
             Token::Unknown(item.into())
         }
         Token::BothMarks if is_quoted => Token::Unknown(item.into()),
@@ -116,25 +116,20 @@ fn barred(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {
         && notation.width > 1
     {
         let unpadded = inside.strip_prefix(' ').and_then(|rest| rest.strip_suffix(' '));
+        // With its last space trimmed, `   | X |` has that look too.
         let is_one_cell =
-            inside.chars().count() <= 3 && inside.trim().chars().count() <= 1 && notation.width == 3;
+            inside.split_whitespace().count() < 2 && (line.starts_with(' ') || inside.len() <= 3);
         let (style, cells) = unseparated(notation, unpadded.unwrap_or(inside));
         if !is_one_cell && cells.len() == notation.width {
             return Some((style, cells));
         }
     }
-    // Underscores may pad the cells, to draw the rule beneath them: `_X_|_O_|___`.
-    let token = |text: &str| match text.trim().strip_prefix('_').and_then(|rest| rest.strip_suffix('_')) {
-        Some(inside) => notation.token(inside),
-        None => notation.token(text.trim().trim_matches('*')),
+    let token = |text: &str| {
+        // Markdown may make a mark bold, and underscores may draw the rule beneath it: `_X_|_O_|___`.
+        let inside = |edge| text.trim().strip_prefix(edge)?.strip_suffix(edge);
+        notation.token(["**", "_"].into_iter().find_map(inside).unwrap_or(text))
     };
-    let has_star = notation.claims('*') || !line.contains("**");
-    Some((
-        Style::Barred,
-        line.split(BARS)
-            .map(|text| if has_star && text.contains('*') { notation.token(text) } else { token(text) })
-            .collect(),
-    ))
+    Some((Style::Barred, line.split(BARS).map(token).collect()))
 }
 
 fn separated(notation: &Notation, line: &str) -> Option<(Style, Tokens)> {

@@ -56,6 +56,8 @@ pub(super) struct Notation {
     pub height: usize,
     /// How many cells each of those has.
     pub width: usize,
+    /// Whether the text is the inside of a field. Its own fields are not looked into, or that would never end.
+    pub is_nested: bool,
 }
 
 impl Notation {
@@ -64,12 +66,17 @@ impl Notation {
             Order::Rows => (game.rows(), game.cols()),
             Order::ColumnsUp => (game.cols(), game.rows()),
         };
-        Notation { game, options, height, width }
+        Notation { game, options, height, width, is_nested: false }
     }
 
-    /// The options that still apply inside a field.
-    pub fn spelling(&self) -> Options {
-        Options { symbols: self.options.symbols.clone(), order: self.options.order, ..Options::default() }
+    /// The notation inside a field, where the flags for columns no longer apply.
+    pub fn nested(&self) -> Notation {
+        let Options { ref symbols, order, .. } = self.options;
+        Notation {
+            options: Options { symbols: symbols.clone(), order, ..Options::default() },
+            is_nested: true,
+            ..*self
+        }
     }
 
     /// Whether the user has made `char` a symbol, so that it is no separator and starts no comment.

@@ -1,12 +1,16 @@
 //! Lines of fields: CSV and ARFF, and a board with words beside it.
 
-use super::columns::Layout;
+use super::columns::{BOARD_NAMES, Layout, plain};
 use super::error::Problem;
 use super::split::{Fields, SEPARATORS, split};
 use super::symbol::{Notation, Token};
 use super::{Field, ParseError, Record, prose};
 
+/// The separator of a table that has one column.
+const WHOLE_LINE: char = '\n';
+
 /// What is known of the columns.
+#[derive(Clone)]
 pub(super) struct Table {
     pub separator: char,
     /// The header's names, or `""` for each column.
@@ -18,12 +22,22 @@ pub(super) struct Table {
     shows_empties: bool,
     /// Whether a row has left an empty cell blank.
     has_blanks: bool,
+    /// Whether the last field could pass for a cell, as far as the rows so far show.
+    has_cell_like_labels: bool,
 }
 
 impl Table {
     fn new(separator: char, names: Vec<String>, layout: Option<Layout>) -> Table {
         let has_header = names.iter().any(|name| !name.is_empty());
-        Table { separator, names, has_header, layout, shows_empties: false, has_blanks: false }
+        Table {
+            separator,
+            names,
+            has_header,
+            layout,
+            shows_empties: false,
+            has_blanks: false,
+            has_cell_like_labels: true,
+        }
     }
 
     /// A table with these column names. It is an error if the flags name a column that is not among them.
@@ -40,8 +54,8 @@ impl Table {
         let with = |separator| Table::with_names(notation, separator, &texts(&split(line, separator)));
         match widest {
             Some(separator) => with(separator),
-            None if count(&' ') > 1 => with(' ').or_else(|_| with('\n')),
-            None => with('\n'),
+            None if count(&' ') > 1 => with(' ').or_else(|_| with(WHOLE_LINE)),
+            None => with(WHOLE_LINE),
         }
     }
 
@@ -50,9 +64,8 @@ impl Table {
         let mut outcome = Ok(None);
         let mut separators: Vec<char> = SEPARATORS.into_iter().filter(|&char| line.contains(char)).collect();
         if notation.options.names_entry() {
-            // A list of moves has spaces of its own.
-            separators.retain(|&char| char != ' ' || notation.options.moves_column.is_none());
-            separators.push('\n');
+            let place = if has_moves_alone(notation, line) { 0 } else { separators.len() };
+            separators.insert(place, WHOLE_LINE);
         }
         for separator in separators {
             let fields = split(line, separator);
@@ -77,9 +90,32 @@ impl Table {
         outcome
     }
 
-    /// Whether the names, or the flags, have said where the board is.
-    pub fn has_layout(&self) -> bool {
-        self.layout.is_some()
+    /// Whether the header's names alone show that it is one.
+    pub fn names_its_board(&self, notation: &Notation) -> bool {
+        let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
+        Layout::from_names(notation, &names).is_some()
+            || names.iter().any(|name| BOARD_NAMES.contains(&plain(name).as_str()))
+    }
+
+    /// Whether the columns are named 0, 1, 2, ..., as pandas names them. So is the empty board in numbered cells.
+    pub fn has_numbers_for_names(&self, notation: &Notation) -> bool {
+        let numbers: Vec<u32> = self.names.iter().filter_map(|name| name.parse().ok()).collect();
+        numbers.len() >= notation.game.cell_count().max(4)
+            && numbers.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]))
+    }
+
+    /// Whether `line` has a column's number in that column, as a board in numbered cells would.
+    pub fn repeats_a_number(&self, line: &str) -> bool {
+        let is_no_mark = |name: &str| name.parse().is_ok_and(|number: u32| number > 2);
+        split(line, self.separator)
+            .iter()
+            .zip(&self.names)
+            .any(|(cell, name)| cell.trim() == name && is_no_mark(name))
+    }
+
+    /// Whether `line` reads as a row without an error.
+    pub fn has_entry(&mut self, notation: &Notation, line: &str) -> bool {
+        self.read(notation, 0, line).is_some_and(|record| record.entry.is_ok())
     }
 
     pub fn column_count(&self) -> usize {
@@ -107,41 +143,30 @@ impl Table {
         }
         let entry = self.locate(notation, &fields, line).and_then(|layout| layout.read(notation, &fields));
         let mut record = Record::new(number, entry);
-        if let (Ok(_), Some(Layout::Parts(parts)), false) = (&record.entry, &self.layout, self.shows_empties)
-        {
-            let tokens = || parts.iter().map(|&at| notation.token(&fields[at]));
-            self.shows_empties = tokens().any(|token| token.rules_out_blanks());
-            self.has_blanks |= tokens().any(|token| token == Token::Blank);
+        if record.entry.is_ok() && !self.shows_empties {
+            self.learn(notation, &fields);
         }
         if notation.options.keep_fields {
             let used = self.layout.as_ref().map_or(&[][..], Layout::indices);
             let name = |at: usize| self.names.get(at).filter(|_| self.has_header).map(String::as_str);
-            record.fields = (0..)
-                .zip(&fields)
-                .map(|(at, text)| Field::text(name(at), text, used.contains(&at)))
-                .collect();
+            let is_filler = |text: &str| self.separator == ' ' && !self.has_header && prose::is_filler(text);
+            let kept = (0..).zip(&fields).filter(|(_, text)| !is_filler(text));
+            record.fields = kept.map(|(at, text)| Field::text(name(at), text, used.contains(&at))).collect();
         }
         Some(record)
     }
 
+    /// Notes how a good row writes its cells.
+    fn learn(&mut self, notation: &Notation, fields: &Fields) {
+        let Some(Layout::Parts(parts)) = &self.layout else { return };
+        let tokens = || parts.iter().map(|&at| notation.token(&fields[at]));
+        self.shows_empties = tokens().any(|token| token.rules_out_blanks());
+        self.has_blanks |= tokens().any(|token| token == Token::Blank);
+        self.has_cell_like_labels = fields.last().is_some_and(|last| notation.token(last).is_known());
+    }
+
     fn locate(&mut self, notation: &Notation, fields: &Fields, line: &str) -> Result<&Layout, ParseError> {
-        // A field too many or too few shifts the cells, unless the board is a field by itself.
-        let is_whole =
-            |at: usize| at == 0 && self.separator != ',' || fields.get(at).is_some_and(|it| it.contains('/'));
-        let may_differ = match self.layout {
-            Some(Layout::Board(at)) => {
-                is_whole(at) || fields.len() < self.names.len() || self.separator == ' '
-            }
-            Some(Layout::Parts(ref parts)) => {
-                let ends_in_cells = parts.iter().max().is_some_and(|last| last + 1 == fields.len());
-                ends_in_cells
-                    && fields.len() < self.names.len()
-                    && self.has_header
-                    && parts.iter().all(|&at| notation.token(&fields[at]).is_known())
-            }
-            _ => false,
-        };
-        if fields.len() != self.names.len() && !may_differ {
+        if fields.len() != self.names.len() && !self.is_unshifted(notation, fields) {
             return Err(Problem::FieldCount { found: fields.len(), expected: self.names.len() }.into());
         }
         if self.layout.is_none() {
@@ -149,6 +174,25 @@ impl Table {
             self.layout = Layout::from_contents(notation, &names, &texts(fields))?;
         }
         self.layout.as_ref().ok_or_else(|| why_no_board(notation, line))
+    }
+
+    /// Whether the entry is surely in its place among `fields`, though there are too many or too few.
+    fn is_unshifted(&self, notation: &Notation, fields: &Fields) -> bool {
+        match self.layout {
+            // Cells would make a board even when shifted, but no other field is likely to.
+            Some(Layout::Board(_)) => true,
+            Some(Layout::Parts(ref parts)) => {
+                let is_cell =
+                    |&at: &usize| fields.get(at).is_some_and(|field| notation.token(field).is_known());
+                let lacks_labels = parts.iter().max().is_some_and(|last| last + 1 == fields.len());
+                let has_labels =
+                    || (self.names.len()..fields.len()).chain([self.names.len() - 1]).all(|at| !is_cell(&at));
+                parts.iter().all(is_cell)
+                    && (lacks_labels && !self.has_cell_like_labels
+                        || fields.len() > self.names.len() && has_labels())
+            }
+            _ => false,
+        }
     }
 
     /// Whether a row whose `fields` are all blank is the empty board.
@@ -164,6 +208,14 @@ impl Table {
             }
         }
     }
+}
+
+/// Whether the separators in `line` would be those of a list of moves. A string of moves, `4453`, needs none.
+fn has_moves_alone(notation: &Notation, line: &str) -> bool {
+    let has_string = line.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_digit));
+    notation.options.moves_column.is_some()
+        && !line.contains(['"', '\t'])
+        && !(has_string && notation.game.cols() <= 9)
 }
 
 fn texts<'a>(fields: &'a Fields) -> Vec<&'a str> {

@@ -1,0 +1,205 @@
+//! Many boards: framing, columns, fields, limits and streaming.
+
+use std::io::{self, Read};
+
+use super::*;
+
+const OTHER: &str = "XXX/OO./...";
+const BOTH: &[&str] = &[BOARD, OTHER];
+
+#[test]
+fn judges_input() {
+    check(&[
+        ("", "XO.\n.X.\n...\nXXX\nOO.\n...\n", BOTH),
+        ("", "2\nXO.\n.X.\n...\n\nXXX\nOO.\n...\n", BOTH),
+        ("", "2\n\nXO.\n.X.\n...\n\n\nXXX\nOO.\n...\n\n", BOTH),
+        ("", "XO.\n.X.\n...\n   \nXXX\nOO.\n...\n", BOTH),
+        ("", "XO \n X \n   \n\nXXX\nOO \n   \n", BOTH),
+        ("", "XO\n X\n\n\nXXX\nOO\n\n", BOTH),
+        ("", "Case 1:\nXO.\n.X.\n...\nCase 2:\nXXX\nOO.\n...\n", BOTH),
+        ("", "XO.\n.X.\n...\n=====\nXXX\nOO.\n...\n", BOTH),
+        ("", "XO..X....\nXXXOO....\nend\n", BOTH),
+        ("", "XO \n X \n   \n   \n X \n   \n", &[BOARD, ".../.X./..."]),
+        ("", "XO-|-X-|---\n---|---|---\nXXX|OO-|---", &[BOARD, ".../.../...", OTHER]),
+        ("", "3\nXO.\n.X.\n...\n", &[BOARD, "line 1*says 3 boards"]),
+        ("", "XO.\n.X.\n\nXXX\nOO.\n...\n", &["line 1*2 rows", OTHER]),
+        ("", "XO.\n.Q.\n...\nXXX\nOO.\n...\n", &["line 1*`Q`", OTHER]),
+        ("", "XO.\n.X.\n...\n\n...\n...\n...\n...\n\nXXX\nOO.\n...\n", &[BOARD, "line 5*4 rows", OTHER]),
+        ("", " X | O |   \n---|---|---\n   | X |   \n", &["line 1*2 rows"]),
+    ]);
+}
+
+#[test]
+fn a_bad_line_costs_only_itself() {
+    check(&[
+        ("", "XO./.X./...\nhello\nXXX/OO./...", &[BOARD, "line 2*`hello`", OTHER]),
+        ("", "XO?/.X./...\nXXX/OO./...", &["line 1*`?`", OTHER]),
+        ("", "XO..X...\nXXXOO....", &["line 1*8 cells", OTHER]),
+        ("", "XO..X....\n--------\nXO\nXXXOO....", &[BOARD, "line 2*", "line 3*", OTHER]),
+        ("", "x,o,q,b,x,b,b,b,b,true\nx,x,x,o,o,b,b,b,b,true", &["line 1*`q`", OTHER]),
+        ("", "id,position\n1,???\n2,XXX/OO./...", &["line 2*", OTHER]),
+        ("", "board,note\nXO./.X./...,\"oops\nXXX/OO./...,\"fine\n", BOTH),
+        ("", "{\"board\": \"XO./.X./...\"\n{\"board\": \"XXX/OO./...\"}", &["line 1*comma", OTHER]),
+        ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*not a board", OTHER]),
+        ("", "[\"XO./.X./...\",\n\"oops\",\n\"XXX/OO./...\"]", &[BOARD, "line 2*", OTHER]),
+        ("", "\x1b[2J\x07XO./.X./..", &["line 1*\\u{1b}"]),
+    ]);
+}
+
+#[test]
+fn tables() {
+    let cells = "x,o,b,b,x,b,b,b,b,true\nx,x,x,o,o,b,b,b,b,false\n";
+    let numbers = "1,-1,0,0,1,0,0,0,0,1\n1,1,1,-1,-1,0,0,0,0,0\n";
+    let header = "TL,TM,TR,ML,MM,MR,BL,BM,BR,class\n";
+    let attributes: String = (1..=10).map(|at| format!("@attribute 'a {at}' {{x,o,b}}\n")).collect();
+    check(&[
+        ("", cells, BOTH),
+        ("", &format!("Endgames, 1991\n\n{header}{cells},,,,,,,,,\n"), BOTH),
+        ("", &format!("{header}{cells}").replace(',', ";"), BOTH),
+        ("", &format!("{header}{cells}").replace(',', "\t"), BOTH),
+        ("", &format!("{header}{numbers}"), BOTH),
+        ("", &format!("a,b,c,d,e,f,g,h,i,winner\n{numbers}"), BOTH),
+        ("", &format!("0,1,2,3,4,5,6,7,8,label\n{numbers}"), BOTH),
+        ("", &format!("% Weka\n@RELATION t\n{attributes}@data\n{cells}"), BOTH),
+        ("", "c2,c1,c3,c4,c5,c6,c7,c8,c9\nO,X,,,X,,,,\n,,,,,,,,", &[BOARD, ".../.../..."]),
+        ("", "1,x,o,b,b,x,b,b,b,b,1\n2,x,x,x,o,o,b,b,b,b,0", BOTH),
+        (
+            "",
+            "board,valid,reason,status,to_move,value,plies,best\nXO./.X./...,true,,ongoing,o,x-wins,4,r3c3",
+            &[BOARD],
+        ),
+        ("", "board\nXO./.X./...\nXXX/OO./...", BOTH),
+        ("", "id,start,ok\n100000000,XO..X....,1\n2,XXXOO....,0", BOTH),
+        ("", "board,ok\n\"[\"\"XO \"\",\"\" X \"\",\"\"   \"\"]\",1\n\"XXX\nOO.\n...\",1", BOTH),
+        ("", "top,middle,bottom,ok\nXO.,.X.,...,true\nXXX,OO.,...,true", BOTH),
+        ("", "| board | ok |\n|---|---|\n| XO./.X./... | yes |\n| XXX/OO./... | yes |", BOTH),
+        ("", numbers, &["line 1*--cell-columns", "line 2*--cell-columns"]),
+        ("cells=1-9", numbers, BOTH),
+        ("label=10", numbers, BOTH),
+        ("cells=TL-BR", &format!("A title\n{header}{numbers}"), BOTH),
+        ("cells=1-9", &format!("A title\n{header}{numbers}"), BOTH),
+        ("", "a,b\nXO./.X./...,XXX/OO./...", &["line 2*--board-column"]),
+        ("board=B", "a,b\nXO./.X./...,XXX/OO./...", &[OTHER]),
+        ("board=2", "a,b\nXO./.X./...,XXX/OO./...", &[OTHER]),
+        ("board=2", "XO./.X./...,XXX/OO./...", &[OTHER]),
+        ("board=c", "a,b\nXO./.X./...,XXX/OO./...", &["fatal: line 1*`a, b`"]),
+        ("moves=game", "id,game\n1,\"1 1, 2 2\"\n2,r1c1\n3,?", &["2 moves", "1 moves", "line 4*"]),
+        ("game=connect-four moves=1", "4453 1\n44 -2", &["4 moves", "2 moves"]),
+        ("moves=1", "1 1; 2 2\n1 1, 2 2, 3 3", &["2 moves", "3 moves"]),
+        ("", header, &["fatal: found no board*"]),
+    ]);
+}
+
+#[test]
+fn json() {
+    check(&[
+        ("", r#"["XO./.X./...", "XXX/OO./..."]"#, BOTH),
+        ("", r#"[["XO "," X ","   "], ["XXX","OO ","   "]]"#, BOTH),
+        ("", r#"[[["XO "," X ","   "], true], ["XXX/OO./...", "win"]]"#, BOTH),
+        ("", r#"["XO "," X ","   "] ["XXX","OO ","   "]"#, BOTH),
+        ("", r#"{"size": [3, 3], "tests": [{"in": "XO./.X./..."}, {"in": "XXX/OO./..."}]}"#, BOTH),
+        ("", r#"{"XO./.X./...": true, "XXX/OO./...": true}"#, BOTH),
+        ("", r#"{"boards": {"XO34X6789": {"state": "XO34X6789", "like": "XO34X6789|X23OX6789"}}}"#, &[BOARD]),
+        ("", r#"{"board": "XO./.X./...", "game": "3x3k3", "moves": [[1,1],[1,2],[2,2]]}"#, &[BOARD]),
+        (
+            "",
+            r#"{"a":"x","b":"o","c":"b","d":"b","e":"x","f":"b","g":"b","h":"b","i":"b","class":"x"}"#,
+            &[BOARD],
+        ),
+        ("", r#"{"a": "XO./.X./...", "b": "XXX/OO./..."}"#, &["line 1*--board-column"]),
+        ("board=b", r#"[{"a": "XO./.X./...", "b": "XXX/OO./..."}]"#, &[OTHER]),
+        ("moves=moves", r#"{"board": "XO./.X./...", "moves": [[1,1],[1,2],[2,2]]}"#, &["3 moves"]),
+        ("", "[\n\"XO./.X./...\",\n\"XX", &["fatal: line 3*closing quote"]),
+    ]);
+}
+
+#[test]
+fn fields_are_kept_on_request() {
+    let fields = |text: &str| {
+        let options = Options { keep_fields: true, ..Options::default() };
+        let record = Reader::new(Game::TIC_TAC_TOE, options, text.as_bytes()).next().unwrap().unwrap();
+        let show = |Field { name, value, holds_entry }| {
+            format!(
+                "{}={}",
+                name.unwrap_or_default(),
+                if holds_entry { "BOARD".into() } else { value.to_string() }
+            )
+        };
+        record.fields.into_iter().map(show).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(fields("id,board,ok\n7,XO./.X./...,yes"), r#"id="7" board=BOARD ok="yes""#);
+    assert_eq!(fields("XO./.X./... true"), r#"=BOARD ="true""#);
+    assert_eq!(fields("XO./.X./... -> true"), r#"=BOARD ="true""#);
+    assert_eq!(fields(r#"["XO "," X ","   "] -> false"#), r#"=BOARD ="false""#);
+    assert_eq!(
+        fields(
+            r#"{"cases": [{"uuid": "u", "input": {"board": ["XO "," X ","   "]}, "expected": {"error": "e"}}]}"#
+        ),
+        r#"uuid="u" input=BOARD expected={"error":"e"}"#
+    );
+}
+
+#[test]
+fn encodings_and_line_ends() {
+    let text = "Parties jouées\r\nXO./.X./...\r\n\r\nXXX/OO./...\r\n";
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+    let marked = format!("\u{feff}{text}");
+    for bytes in [
+        marked.clone().into_bytes(),
+        text.replace("\r\n", "\r").into_bytes(),
+        text.chars().map(|char| char as u8).collect(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(text, u16::to_le_bytes),
+    ] {
+        assert_eq!(read("", bytes), BOTH);
+    }
+}
+
+#[test]
+fn endless_input_is_refused() {
+    let first_error = |start: &'static str, byte| {
+        let input = start.as_bytes().chain(io::repeat(byte));
+        Reader::new(Game::TIC_TAC_TOE, Options::default(), input).find_map(Result::err).unwrap()
+    };
+    assert!(matches!(first_error("XO..X....\n", 0), ReadError::Binary(2)));
+    assert!(matches!(first_error("XO..X....\n", b'X'), ReadError::LongLine(2)));
+    assert!(matches!(first_error("[\"", b'X'), ReadError::LongLine(1)));
+    assert!(matches!(first_error("", b'['), ReadError::DeepNesting(1)));
+    check(&[("", &format!("[{}0]", "0,".repeat(600_000)), &["fatal*too long"])]);
+}
+
+/// Fails once its text has been read, as a stand-in for a pipe that would block.
+struct Dry;
+
+impl Read for Dry {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        panic!("the reader asked for more input than it needs")
+    }
+}
+
+#[test]
+fn a_board_on_one_line_does_not_wait_for_the_next() {
+    #[rustfmt::skip]
+    let lines = [
+        "XO./.X./...\n", "xo..x....\r\n", "XO-|-X-|---\n", "[\"XO \",\" X \",\"   \"]\n", "{\"board\": \"XO..X....\"}\n",
+        "x,o,b,b,x,b,b,b,b,true\n", "x,o,b,b,x,b,b,b,b\n", "XO./.X./... true\n", "board,ok\nXO..X....,1\n", "XO. .X. ...\n",
+    ];
+    for line in lines {
+        let mut reader = Reader::new(Game::TIC_TAC_TOE, Options::default(), line.as_bytes().chain(Dry));
+        assert!(reader.next().unwrap().unwrap().entry.is_ok());
+        assert!(!reader.has_buffered_input());
+    }
+}
+
+#[test]
+fn a_large_document_on_one_line_streams() {
+    for (start, item) in
+        [("[", r#"["XO "," X ","   "],"#), (r#"{"boards": {"#, r#""k": {"state": "XO34X6789"},"#)]
+    {
+        let text = start.to_owned() + &item.repeat(120_000);
+        let reader = Reader::new(Game::TIC_TAC_TOE, Options::default(), text.as_bytes().chain(Dry));
+        assert!(reader.take(60_000).all(|record| record.unwrap().entry.is_ok()));
+    }
+}

@@ -1,0 +1,63 @@
+//! The reader, through the same calls that its users make.
+
+mod boards;
+mod files;
+mod invariants;
+mod moves;
+mod properties;
+
+use super::*;
+use crate::game::Player;
+
+/// The board that most examples spell.
+const BOARD: &str = "XO./.X./...";
+
+fn game(name: &str) -> Game {
+    name.parse().unwrap()
+}
+
+/// Options from flags as the command takes them, with the game first.
+fn flags(text: &str) -> (Game, Options) {
+    let (mut game, mut options) = (Game::TIC_TAC_TOE, Options::default());
+    for (flag, value) in text.split_whitespace().map(|flag| flag.split_once('=').unwrap()) {
+        match flag {
+            "game" => game = value.parse().unwrap(),
+            "board" => options.board_column = value.parse().ok(),
+            "cells" => options.cell_columns = value.parse().ok(),
+            "moves" => options.moves_column = value.parse().ok(),
+            "label" => options.label_column = value.parse().ok(),
+            "symbols" => options.symbols = value.parse().ok(),
+            "order" => options.order = value.parse().unwrap(),
+            _ => panic!("no flag {flag}"),
+        }
+    }
+    (game, options)
+}
+
+/// Each record of `input` as text: its board, `N moves`, or `line N: error`. A fatal error is `fatal: ...`.
+fn read(with: &str, input: impl AsRef<[u8]>) -> Vec<String> {
+    let (game, options) = flags(with);
+    let show = |record: Result<Record, ReadError>| match record.map(|record| (record.line, record.entry)) {
+        Ok((_, Ok(Entry::Board(board)))) => board.to_string(),
+        Ok((_, Ok(Entry::DoubleMark { cell, board }))) => format!("{board} with {cell}"),
+        Ok((_, Ok(Entry::Moves(moves)))) => format!("{} moves", moves.len()),
+        Ok((line, Err(error))) => format!("line {line}: {error}"),
+        Err(error) => format!("fatal: {error}"),
+    };
+    Reader::new(game, options, input.as_ref()).map(show).collect()
+}
+
+/// Checks `(flags, input, records)`. An expected record with a `*` gives the start of one, and a later part.
+fn check(cases: &[(&str, &str, &[&str])]) {
+    let matches = |(found, wanted): (&String, &&str)| match wanted.split_once('*') {
+        Some((start, part)) => found.starts_with(start) && found.contains(part),
+        None => found == wanted,
+    };
+    let failures: Vec<String> = (cases
+        .iter()
+        .map(|&(with, input, wanted)| (input, wanted, read(with, input))))
+    .filter(|(_, wanted, found)| found.len() != wanted.len() || !found.iter().zip(*wanted).all(matches))
+    .map(|(input, wanted, found)| format!("{input:?}\n  gave {found:?}\n  not  {wanted:?}"))
+    .collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}

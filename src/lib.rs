@@ -1,19 +1,25 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 
 mod game;
+mod generate;
+mod index;
 mod notation;
 mod rules;
 mod solve;
+mod store;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
+pub use generate::{Estimate, GenerateError, Generated, Generator, Progress};
 pub use notation::ParseError;
+pub use store::{Count, Damage, Split, Stats};
 
 /// What the command, the Python package, the tests and the fuzzers need beyond the public API.
 ///
 /// It is offered to no one else, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::game::{Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+    pub use crate::game::{Bytes, Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+    pub use crate::generate::{Simd, with_simd};
     pub use crate::notation::{
         Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,

@@ -14,7 +14,7 @@ pub use listed_move::{ListedMove, Target};
 pub use name::GameError;
 pub use outcome::{Player, Reason, Status, Value};
 pub use position::{Geometry, Position, set_bits};
-pub use text::{Escaped, Thousands};
+pub use text::{Bytes, Escaped, Thousands, serialize_path};
 
 /// The rules of a game: the board's size, the length of a line, and the variants.
 ///

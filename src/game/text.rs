@@ -1,11 +1,15 @@
 //! Text and numbers, made fit for a message.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
+use std::path::Path;
+
+use serde::Serializer;
 
 /// Shows text from outside with its control characters spelled out, so that it cannot steer a terminal.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Escaped<'a> {
-    text: &'a str,
+    text: Cow<'a, str>,
     quoted: bool,
 }
 
@@ -15,12 +19,17 @@ impl<'a> Escaped<'a> {
 
     /// All of `text`.
     pub fn new(text: &'a str) -> Self {
-        Escaped { text, quoted: false }
+        Escaped { text: text.into(), quoted: false }
+    }
+
+    /// All of `path`.
+    pub fn path(path: &'a Path) -> Self {
+        Escaped { text: path.to_string_lossy(), quoted: false }
     }
 
     /// The start of `text`, in quotes.
     pub fn quoted(text: &'a str) -> Self {
-        Escaped { text, quoted: true }
+        Escaped { text: text.into(), quoted: true }
     }
 }
 
@@ -58,6 +67,31 @@ impl fmt::Display for Thousands {
     }
 }
 
+/// Shows a size to three digits, in powers of 1,000: `5.27 GB`.
+#[derive(Clone, Copy, Debug)]
+pub struct Bytes(pub u64);
+
+impl Bytes {
+    /// The least size that is no smaller and is shown exactly, so that it can be typed back.
+    pub fn rounded_up(self) -> u64 {
+        self.0.next_multiple_of(10u64.pow(self.0.max(1).ilog10().saturating_sub(2)))
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = self.0.max(1).ilog10() as usize;
+        let unit = ["bytes", "KB", "MB", "GB", "TB", "PB", "EB"][digits / 3];
+        let decimals = if digits < 3 { 0 } else { 2 - digits % 3 };
+        f.pad(&format!("{:.decimals$} {unit}", self.0 as f64 / 1000f64.powi(digits as i32 / 3)))
+    }
+}
+
+/// Writes a path as text, where serde would refuse one that is not UTF-8.
+pub fn serialize_path<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -66,6 +100,13 @@ mod tests {
     fn control_characters_are_spelled_out() {
         assert_eq!(Escaped::quoted("a\x1b[2J\n\u{202e}é").to_string(), r"`a\u{1b}[2J\n\u{202e}é`");
         assert_eq!(Escaped::quoted(&"x".repeat(99)).to_string(), format!("`{}…`", "x".repeat(60)));
+    }
+
+    #[test]
+    fn sizes_have_three_digits() {
+        let shown =
+            [0, 999, 1348, 47_933_270, Bytes(341_000_001).rounded_up()].map(|size| Bytes(size).to_string());
+        assert_eq!(shown, ["0 bytes", "999 bytes", "1.35 KB", "47.9 MB", "342 MB"]);
     }
 
     #[test]

@@ -1,0 +1,80 @@
+//! The block store of a run: the unfinished table, and a ledger of the tasks that are done.
+//!
+//! A block's reach is written where its values will go, so a run needs no more disk than the table. Nothing is
+//! flushed on the way. A task counts as done only if its record and all its pages pass their checksums.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use super::record::{self, RECORD_BYTES};
+use super::{Engine, Pass};
+use crate::index::BlockId;
+use crate::store::{Extent, Medium, Tally};
+
+/// How far a block has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Nothing,
+    Reach,
+    Values(Tally),
+}
+
+impl Stage {
+    /// Whether the block's task of `pass` need not run.
+    pub fn is_past(self, pass: Pass) -> bool {
+        matches!((self, pass), (Stage::Values(_), _) | (Stage::Reach, Pass::Forward))
+    }
+}
+
+/// An unfinished table.
+#[derive(Clone, Copy)]
+pub struct Draft<'a> {
+    pub engine: &'a Engine,
+    pub table: &'a dyn Medium,
+    pub ledger: &'a dyn Medium,
+}
+
+impl<'a> Draft<'a> {
+    /// Where the pages of `block` are.
+    pub fn extent(&self, block: BlockId) -> Extent<'a> {
+        Extent { medium: self.table, start: self.engine.paging.raw_range(block).start }
+    }
+
+    /// Notes that a task has written all its pages.
+    pub fn record(&self, pass: Pass, block: BlockId, tally: Tally) -> io::Result<()> {
+        self.ledger.write_at(&record::encode(self.engine, pass, block, tally), Draft::record_offset(block))
+    }
+
+    /// Finds out what an earlier run left that can be trusted.
+    pub fn survey(&self) -> Vec<Stage> {
+        (0..self.engine.layout().blocks().len())
+            .into_par_iter()
+            .map(|block| self.stage(block).unwrap_or(Stage::Nothing))
+            .collect()
+    }
+
+    /// Whether an earlier run of the same game and version finished any task.
+    pub fn has_records(&self) -> bool {
+        (0..self.engine.layout().blocks().len()).any(|block| self.recorded(block).is_some())
+    }
+
+    fn stage(&self, block: BlockId) -> Option<Stage> {
+        let (pass, tally) = self.recorded(block)?;
+        self.engine.check_block(block, pass.planes(), self.extent(block), |_, _| Ok(())).ok()?;
+        Some(if pass == Pass::Forward { Stage::Reach } else { Stage::Values(tally) })
+    }
+
+    /// The latest task that was recorded for `block`.
+    fn recorded(&self, block: BlockId) -> Option<(Pass, Tally)> {
+        let mut stored = [0; RECORD_BYTES];
+        self.ledger.read_at(&mut stored, Draft::record_offset(block)).ok()?;
+        Pass::BOTH
+            .into_iter()
+            .find_map(|pass| Some((pass, record::decode(self.engine, pass, block, &stored)?)))
+    }
+
+    fn record_offset(block: BlockId) -> u64 {
+        (block * RECORD_BYTES) as u64
+    }
+}

@@ -1,0 +1,162 @@
+//! What a run will need, worked out before it starts.
+
+use serde::Serialize;
+
+use super::Pass;
+use super::kernel::Scratch;
+use super::lines::Lines;
+use super::schedule::{self, Room};
+use crate::game::{Bytes, Game};
+use crate::index::{Block, Group, Layout, Orbit};
+use crate::store::{Encoding, Paging, STRIP_ROWS};
+
+/// The program, its stacks and its small allocations.
+const BASE_BYTES: u64 = 16 << 20;
+/// Results that keep one thread busy for long enough that the pause after a wave does not count.
+const WAVE_BYTES_PER_THREAD: u64 = 64 << 20;
+/// The most that is kept in spare buffers.
+const SPARE_BYTES: u64 = 512 << 20;
+
+// Rates for one core of a 2.0 GHz Skylake Xeon, with the table on a RAM disk.
+const SWEPT_BYTES_PER_SECOND: f64 = 0.9e9;
+const WRITTEN_BYTES_PER_SECOND: f64 = 0.7e9;
+const COMPRESSED_BYTES_PER_SECOND: f64 = 0.13e9;
+const STATES_PER_SECOND: f64 = 5e6;
+
+/// What a run would take. It serializes to the JSON of `noughts generate --dry-run`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The game.
+    pub game: Game,
+    /// The size of the table: exact if raw, a guess if compressed.
+    pub bytes: u64,
+    /// The most disk that the run takes at once, besides a table that it replaces.
+    pub peak_disk_bytes: u64,
+    /// The most memory that it takes, within its bound if that is enough.
+    pub peak_memory_bytes: u64,
+    /// The least memory that it works in.
+    pub min_memory_bytes: u64,
+    /// A rough time.
+    pub seconds: f64,
+}
+
+/// What a run makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Product {
+    Count,
+    Table(Encoding),
+}
+
+impl Product {
+    pub fn passes(self) -> &'static [Pass] {
+        if self == Product::Count { &[Pass::Forward] } else { &Pass::BOTH }
+    }
+}
+
+/// How a run shares out its memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// For the blocks that tasks read and write.
+    pub room: Room,
+    /// For those and the spare buffers together.
+    pub with_spares: u64,
+}
+
+/// Sizes up a run within `memory` bytes, or within its minimum if that is more.
+pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) -> (Estimate, Budget) {
+    let fixed = BASE_BYTES + index_bytes(layout) + threads as u64 * 2 * Scratch::bytes(layout);
+    let peak_within = |room| {
+        let peaks = product
+            .passes()
+            .iter()
+            .map(|&pass| schedule::peak(&schedule::plan(layout, pass, &pass.order(layout), room)));
+        peaks.max().unwrap_or(0)
+    };
+    let (least, room) = if product == Product::Count {
+        // With no store to read back from, a block stays until its last use.
+        let least = peak_within(Room { resident: u64::MAX, wave: 0 });
+        let roomy = Room { resident: u64::MAX, wave: threads as u64 * WAVE_BYTES_PER_THREAD };
+        (least, if fixed + peak_within(roomy) <= memory { roomy } else { Room { wave: 0, ..roomy } })
+    } else {
+        let least =
+            schedule::least_room(layout, Pass::Backward).max(schedule::least_room(layout, Pass::Forward));
+        (
+            least,
+            Room {
+                resident: memory.saturating_sub(fixed).max(least),
+                wave: threads as u64 * WAVE_BYTES_PER_THREAD,
+            },
+        )
+    };
+    let peak = peak_within(room);
+    let with_spares = (peak + peak.min(SPARE_BYTES)).min(memory.saturating_sub(fixed)).max(peak);
+
+    let (bytes, peak_disk_bytes) = disk_bytes(layout, product);
+    let estimate = Estimate {
+        game: layout.game(),
+        bytes,
+        peak_disk_bytes,
+        peak_memory_bytes: fixed + with_spares,
+        min_memory_bytes: Bytes(fixed + least).rounded_up(),
+        seconds: core_seconds(layout, product) / threads as f64,
+    };
+    (estimate, Budget { room, with_spares })
+}
+
+/// The size of the table, and the most disk that the run takes at once.
+pub fn disk_bytes(layout: &Layout, product: Product) -> (u64, u64) {
+    let raw = Paging::new(layout, Encoding::Raw).raw_file_bytes();
+    match product {
+        Product::Count => (0, 0),
+        Product::Table(Encoding::Raw) => (raw, raw),
+        Product::Table(Encoding::Zstd) => (raw / 2, raw + raw / 2),
+    }
+}
+
+/// The places of all states, and for each orbit its representative, its links and its lines in one pass.
+pub fn index_bytes(layout: &Layout) -> u64 {
+    let [states_of_a, states_of_b] = layout.states();
+    let [orbits_of_a, orbits_of_b] = layout.orbits();
+    let game = layout.game();
+    // Links are padded to the widest in a class: a cell for each column with gravity, else about half the cells.
+    let links = |cells: u64| {
+        u64::from(cells.count_ones()).div_ceil(if game.has_gravity() { game.rows() as u64 } else { 2 })
+    };
+    let per_orbit = |cells| size_of::<Orbit>() as u64 + 2 * 4 * links(cells);
+    let lines = (2 * Lines::parts_in_b(layout).len() * layout.lanes()).div_ceil(8) as u64;
+    4 * (states_of_a + states_of_b)
+        + orbits_of_a * (per_orbit(layout.cells_of_a()) + lines)
+        + orbits_of_b * per_orbit(layout.cells_of_b())
+}
+
+fn core_seconds(layout: &Layout, product: Product) -> f64 {
+    let raw_bytes = disk_bytes(layout, Product::Table(Encoding::Raw)).0;
+    // A strip costs the same however few rows it has.
+    let strip_bytes = |block: &Block| {
+        (block.rows.next_multiple_of(STRIP_ROWS) * block.words() * layout.lanes()) as f64 * 8.0
+    };
+    let plane = layout.blocks().iter().map(strip_bytes).sum::<f64>() / SWEPT_BYTES_PER_SECOND;
+    let index = layout.states().iter().sum::<u64>() as f64 / STATES_PER_SECOND;
+    let raw_table = index + 3.0 * plane + raw_bytes as f64 / WRITTEN_BYTES_PER_SECOND;
+    match product {
+        Product::Count => index + plane,
+        Product::Table(Encoding::Raw) => raw_table,
+        Product::Table(Encoding::Zstd) => raw_table + raw_bytes as f64 / COMPRESSED_BYTES_PER_SECOND,
+    }
+}
+
+/// A size that the table of `game` would exceed, for games too large to lay out.
+pub fn least_table_size(game: Game) -> String {
+    let log_choose = |all: usize, some: usize| {
+        (0..some).map(|taken| ((all - taken) as f64 / (taken + 1) as f64).log10()).sum::<f64>()
+    };
+    // The slots of one ply: the full boards with gravity, else the largest ply.
+    let ply = if game.has_gravity() { game.cell_count() } else { 2 * game.cell_count() / 3 };
+    let log_slots = log_choose(game.cell_count(), ply) + log_choose(ply, ply / 2)
+        - (Group::order_for(game) as f64).log10();
+    match log_slots - 4f64.log10() {
+        log_bytes @ ..18.0 => Bytes(10f64.powf(log_bytes) as u64).to_string(),
+        log_bytes => format!("10^{} bytes", log_bytes.floor()),
+    }
+}

@@ -1,0 +1,294 @@
+//! The options of a run, and its steps from the first check to the finished file.
+
+use std::io;
+use std::num::NonZero;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, RwLock};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use serde::Serialize;
+
+use super::draft::{Draft, Stage};
+use super::driver::{Driver, Meter};
+use super::error::Failure;
+use super::estimate::{self, Budget, Estimate, Product};
+use super::workshop::Workshop;
+use super::{Engine, GenerateError, Pass, Simd, machine};
+use crate::game::{Game, serialize_path};
+use crate::index::Layout;
+use crate::store::{self, Count, Encoding, Medium, Stats, TableFile};
+
+/// Compressing a byte takes about this many times as long as working one out.
+const COMPRESSION_COST: u64 = 4;
+/// More threads than this only cost memory.
+const MAX_THREADS: usize = 1024;
+
+/// Generates the table of a game.
+///
+/// The same game gives the same bytes on any CPU and with any number of threads. The table appears whole or not
+/// at all, and a run that was cut short goes on from its finished blocks when it is started again.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("4x4k4.table");
+/// let generated = noughts::Generator::new("4x4k4".parse()?).threads(2).write(&path)?;
+/// assert_eq!(generated.stats.positions, 9_722_011);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    game: Game,
+    threads: Option<NonZero<usize>>,
+    memory: Option<u64>,
+    encoding: Encoding,
+    simd: Simd,
+}
+
+/// A table that has been written. It serializes to the JSON of `noughts generate`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Generated {
+    /// What it holds, as far as its header says.
+    #[serde(flatten)]
+    pub stats: Stats,
+    /// Where it is.
+    #[serde(serialize_with = "serialize_path")]
+    pub path: PathBuf,
+    /// Its size.
+    pub bytes: u64,
+}
+
+/// How far a run has come, in units of work that take roughly equal time.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The work that is done.
+    pub done: u64,
+    /// The part of it that an earlier run did.
+    pub resumed: u64,
+    /// All the work.
+    pub total: u64,
+}
+
+/// Makes `generator` use the kernels of `simd`, to compare them.
+pub fn with_simd(generator: Generator, simd: Simd) -> Generator {
+    Generator { simd, ..generator }
+}
+
+impl Generator {
+    /// A generator of raw tables that uses all cores.
+    pub fn new(game: Game) -> Generator {
+        Generator { game, threads: None, memory: None, encoding: Encoding::Raw, simd: Simd::default() }
+    }
+
+    /// The number of threads, up to 1,024. Zero means one for each core.
+    pub fn threads(self, threads: usize) -> Generator {
+        Generator { threads: NonZero::new(threads.min(MAX_THREADS)), ..self }
+    }
+
+    /// Bounds the memory, in bytes, by reading blocks back from the file. The default fits the machine.
+    pub fn memory(self, bytes: u64) -> Generator {
+        Generator { memory: Some(bytes), ..self }
+    }
+
+    /// Whether to compress the table. A lookup still reads one page.
+    pub fn compress(self, compress: bool) -> Generator {
+        Generator { encoding: if compress { Encoding::Zstd } else { Encoding::Raw }, ..self }
+    }
+
+    /// What [`write`](Self::write) would need, whether or not this machine has it.
+    ///
+    /// # Errors
+    ///
+    /// [`GenerateError::TooLarge`] if no machine could hold the table.
+    pub fn estimate(&self) -> Result<Estimate, GenerateError> {
+        Ok(self.size_up(Product::Table(self.encoding), None)?.estimate)
+    }
+
+    /// What [`count`](Self::count) would need.
+    ///
+    /// # Errors
+    ///
+    /// As for [`estimate`](Self::estimate).
+    pub fn estimate_count(&self) -> Result<Estimate, GenerateError> {
+        Ok(self.size_up(Product::Count, None)?.estimate)
+    }
+
+    /// Writes the table to `path`, working in the folder `<path>.partial`.
+    ///
+    /// # Errors
+    ///
+    /// A game that cannot fit the disk or the memory is refused at once, and so is a second run on one target.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated, GenerateError> {
+        self.write_watched(path, |_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`write`](Self::write), but calls `watch` on this thread as the work goes on. It can stop the run.
+    ///
+    /// # Errors
+    ///
+    /// As for [`write`](Self::write), and [`GenerateError::Stopped`].
+    pub fn write_watched(
+        &self,
+        path: impl AsRef<Path>,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Generated, GenerateError> {
+        let path = path.as_ref();
+        let (run, workshop) = self.begin(path)?;
+        let mut meter = Meter { progress: Progress::default(), watch: &mut watch };
+        if self.encoding == Encoding::Zstd {
+            meter.progress.total = COMPRESSION_COST * run.engine.paging.content_bytes();
+        }
+        let work = || {
+            let draft = run.draft(&workshop.raw, &workshop.ledger);
+            let stages = run.resume(&workshop)?;
+            let tallies = run.driver(Some(draft)).run(&Pass::BOTH, &stages, &mut meter)?;
+            run.deliver(workshop, &tallies, self.encoding, path, &mut meter)
+        };
+        work().map_err(|failure| failure.into_error(GenerateError::writing(path)))
+    }
+
+    /// Counts the reachable positions, and stores nothing. It calls `watch` as [`write_watched`](Self::write_watched) does.
+    ///
+    /// # Errors
+    ///
+    /// A game that cannot fit the memory is refused at once.
+    pub fn count(&self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Count, GenerateError> {
+        let run = self.start(self.size_up(Product::Count, None)?)?;
+        let mut meter = Meter { progress: Progress::default(), watch: &mut watch };
+        let tallies = run.driver(None).run(&[Pass::Forward], &run.nothing_done(), &mut meter);
+        let tallies = tallies.map_err(|failure| failure.into_error(GenerateError::System))?;
+        Ok(Count::new(self.game, &run.engine.by_ply(&tallies)))
+    }
+
+    /// The raw table of a small game, in memory.
+    pub(crate) fn in_memory(&self) -> Result<Box<dyn Medium>, GenerateError> {
+        let run = self.start(self.size_up(Product::Table(Encoding::Raw), None)?)?;
+        let (table, ledger) = (RwLock::default(), RwLock::default());
+        let mut meter = Meter { progress: Progress::default(), watch: &mut |_| ControlFlow::Continue(()) };
+        let tallies =
+            run.driver(Some(run.draft(&table, &ledger))).run(&Pass::BOTH, &run.nothing_done(), &mut meter);
+        let tallies = tallies.map_err(|failure| failure.into_error(GenerateError::System))?;
+        table.write_at(&run.engine.header(&tallies).to_bytes(), 0).map_err(GenerateError::System)?;
+        Ok(Box::new(table))
+    }
+
+    /// Checks that the table fits at `path`, and locks its folder.
+    pub(super) fn begin(&self, path: &Path) -> Result<(Run, Workshop), GenerateError> {
+        let failed = GenerateError::writing(path);
+        let (target, partial) = Workshop::locate(path).map_err(&failed)?;
+        let (folder, reusable) = (store::folder_of(&target), Workshop::bytes_in(&partial));
+        let plan =
+            self.size_up(Product::Table(self.encoding), machine::is_ram_disk(folder).then_some(reusable))?;
+        let available = machine::disk(folder, reusable).map_err(&failed)?;
+        let Estimate { game, peak_disk_bytes: needed, min_memory_bytes: memory, .. } = plan.estimate;
+        if needed > available {
+            return Err(GenerateError::NotEnoughDisk {
+                game,
+                path: path.to_owned(),
+                needed,
+                available,
+                memory,
+            });
+        }
+        Ok((self.start(plan)?, Workshop::open(path)?))
+    }
+
+    /// Plans a run. If its files go to a RAM disk, `in_ram` has the bytes that are there already.
+    fn size_up(&self, product: Product, in_ram: Option<u64>) -> Result<Plan, GenerateError> {
+        let layout = Layout::new(self.game).map_err(|_| GenerateError::TooLarge { game: self.game })?;
+        let threads =
+            self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
+        let files =
+            in_ram.map_or(0, |reusable| estimate::disk_bytes(&layout, product).1.saturating_sub(reusable));
+        let free = machine::memory(threads, files);
+        let memory = self.memory.map_or(free, |bound| bound.min(free));
+        // Unless told otherwise, leave a share of what there is to others.
+        let (estimate, budget) =
+            estimate::estimate(&layout, product, threads, self.memory.map_or(free / 4 * 3, |_| memory));
+        Ok(Plan { layout: Arc::new(layout), threads, memory, estimate, budget })
+    }
+
+    fn start(&self, plan: Plan) -> Result<Run, GenerateError> {
+        let needed = plan.estimate.min_memory_bytes;
+        if needed > plan.memory {
+            return Err(GenerateError::NotEnoughMemory { game: self.game, needed, available: plan.memory });
+        }
+        // A pool of its own, since the global one would hang in a forked process.
+        let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build();
+        Ok(Run {
+            pool: pool.map_err(|error| GenerateError::System(io::Error::other(error)))?,
+            engine: Engine::new(plan.layout, self.simd).map_err(GenerateError::System)?,
+            budget: plan.budget,
+        })
+    }
+}
+
+struct Plan {
+    layout: Arc<Layout>,
+    threads: usize,
+    /// The most that the run may use.
+    memory: u64,
+    estimate: Estimate,
+    budget: Budget,
+}
+
+/// A run that is known to fit.
+pub(super) struct Run {
+    pub engine: Engine,
+    pub pool: ThreadPool,
+    budget: Budget,
+}
+
+impl Run {
+    pub fn draft<'a>(&'a self, table: &'a dyn Medium, ledger: &'a dyn Medium) -> Draft<'a> {
+        Draft { engine: &self.engine, table, ledger }
+    }
+
+    fn driver<'a>(&'a self, draft: Option<Draft<'a>>) -> Driver<'a> {
+        Driver { engine: &self.engine, pool: &self.pool, budget: self.budget, draft }
+    }
+
+    fn nothing_done(&self) -> Vec<Stage> {
+        vec![Stage::Nothing; self.engine.layout().blocks().len()]
+    }
+
+    /// Keeps what an earlier run left in `workshop`, as far as it can be trusted.
+    pub fn resume(&self, workshop: &Workshop) -> io::Result<Vec<Stage>> {
+        let draft = self.draft(&workshop.raw, &workshop.ledger);
+        if !draft.has_records() {
+            workshop.ledger.set_len(0)?;
+            workshop.raw.set_len(0)?;
+        }
+        workshop.raw.set_len(self.engine.paging.raw_file_bytes())?;
+        Ok(self.pool.install(|| draft.survey()))
+    }
+
+    /// Completes the table whose blocks are all in `workshop`, and puts it in place.
+    pub fn deliver(
+        &self,
+        workshop: Workshop,
+        tallies: &[store::Tally],
+        encoding: Encoding,
+        path: &Path,
+        meter: &mut Meter,
+    ) -> Result<Generated, Failure> {
+        let header = self.engine.header(tallies);
+        workshop.raw.write_at(&header.to_bytes(), 0)?;
+        let (mut bytes, mut compressed) = (header.file_bytes, None);
+        if encoding == Encoding::Zstd {
+            let raw = TableFile::open(Box::new(workshop.raw.try_clone()?))?;
+            let output = compressed.insert(workshop.create_compressed()?);
+            bytes =
+                store::compress(&raw, output, &self.pool, |bytes| meter.advance(COMPRESSION_COST * bytes))?;
+        }
+        workshop.deliver(compressed.as_ref())?;
+        Ok(Generated {
+            stats: Stats::new(self.engine.layout().game(), &header.plies),
+            path: path.to_owned(),
+            bytes,
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! Plays one move in every position of a strip: each slot becomes the OR of its neighbours in another block.
+//!
+//! The lanes of a vector are the images of one state, and the moves from an image are the images of the moves.
+//! So one link and one shuffle serve a whole orbit.
+
+use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
+
+use super::Moves;
+use super::vector::{Lanes, Register, Shuffle, Vector};
+use crate::index::{MAX_ORDER, inverse, product};
+use crate::store::STRIP_ROWS;
+
+/// 64 columns of one row, in `P` planes.
+pub type Unit<R, const N: usize, const P: usize> = [Lanes<R, N>; P];
+
+/// The 64 by 64 bits of a tile are transposed in two rounds, each on eight vectors that fit in registers.
+const ROUND: usize = 8;
+const CACHE_LINE_BYTES: usize = 64;
+
+/// The moves of one pass, on one CPU.
+pub struct Mover<R: Register, const N: usize, const P: usize> {
+    cpu: R::Cpu,
+    shuffles_in_a: [Shuffle<R, N>; MAX_ORDER],
+    shuffles_in_b: [Shuffle<R, N>; MAX_ORDER],
+}
+
+impl<R: Register, const N: usize, const P: usize> Mover<R, N, P> {
+    pub fn new(cpu: R::Cpu) -> Self {
+        Mover {
+            cpu,
+            // A's state became `h(representative)`, so turn the whole board back by `h`.
+            shuffles_in_a: Shuffle::for_each_symmetry(|h, lane| product(inverse(h), lane)),
+            // B's representative became `h(representative)`, and each lane holds an image of that.
+            shuffles_in_b: Shuffle::for_each_symmetry(|h, lane| product(lane, h)),
+        }
+    }
+
+    /// What a position passes on to its neighbours. Values store "not lost" first, but pass on "lost".
+    #[inline(always)]
+    fn passed_on(plane: usize, stored: Vector<R, N>) -> Vector<R, N> {
+        if P == 2 && plane == 0 { !stored } else { stored }
+    }
+
+    /// Fills `turned` with the source's rows from `first_row` on, transposed: a unit for each column.
+    #[inline(always)]
+    pub fn turn_source(&self, moves: &Moves, first_row: usize, turned: &mut [u64]) {
+        let words = moves.columns.div_ceil(64);
+        let source = &cast_slice::<_, Unit<R, N, P>>(moves.source)[first_row * words..];
+        let rows = (source.len() / words).min(STRIP_ROWS);
+        let turned = cast_slice_mut::<_, Unit<R, N, P>>(turned);
+        let tiles = &mut turned.as_chunks_mut::<64>().0[..words];
+
+        // Eight rows are read side by side, each from start to end, which suits the memory.
+        for first in (0..rows).step_by(ROUND) {
+            // Rows past the last repeat it. Their results are never used.
+            let eight: [_; ROUND] =
+                std::array::from_fn(|row| &source[(first + row).min(rows - 1) * words..][..words]);
+            let mut ahead = source.as_ptr().wrapping_add((first + ROUND) * words);
+            for (word, tile) in tiles.iter_mut().enumerate() {
+                self.prefetch(ahead, ROUND);
+                ahead = ahead.wrapping_add(ROUND);
+                for plane in 0..P {
+                    let mut vectors = [Vector::splat(self.cpu, 0); ROUND];
+                    for row in 0..ROUND {
+                        vectors[row] =
+                            Self::passed_on(plane, Vector::load(self.cpu, &eight[row][word][plane]));
+                    }
+                    self.exchange_bits::<1>(&mut vectors);
+                    for row in 0..ROUND {
+                        vectors[row].store(&mut tile[(first + row) % 64][plane]);
+                    }
+                }
+            }
+        }
+        for tile in tiles {
+            for first in 0..ROUND {
+                for plane in 0..P {
+                    let mut vectors = [Vector::<R, N>::splat(self.cpu, 0); ROUND];
+                    for step in 0..ROUND {
+                        vectors[step] = Vector::load(self.cpu, &tile[first + ROUND * step][plane]);
+                    }
+                    self.exchange_bits::<8>(&mut vectors);
+                    for step in 0..ROUND {
+                        vectors[step].store(&mut tile[first + ROUND * step][plane]);
+                    }
+                }
+            }
+        }
+        // Where links that lead nowhere point.
+        turned[moves.columns] = Zeroable::zeroed();
+    }
+
+    /// Plays the moves in A on `turned`, and does the first round of the transposition back.
+    ///
+    /// `halfway` gets, for each eight of the `rows`, eight units for each word.
+    #[inline(always)]
+    pub fn play_in_a(&self, moves: &Moves, columns: usize, rows: usize, turned: &[u64], halfway: &mut [u64]) {
+        let turned = cast_slice::<_, Unit<R, N, P>>(turned);
+        let halfway = cast_slice_mut::<_, [Unit<R, N, P>; ROUND]>(halfway);
+        let words = columns.div_ceil(64);
+        for word in 0..words {
+            let mut tile = [[Vector::splat(self.cpu, 0); P]; 64];
+            for (unit, links) in tile.iter_mut().zip(moves.links.from(64 * word)) {
+                let mut any = [Vector::splat(self.cpu, 0); P];
+                for link in links {
+                    let (neighbour, shuffle) = (&turned[link.orbit()], &self.shuffles_in_a[link.symmetry()]);
+                    for plane in 0..P {
+                        any[plane] = any[plane] | Vector::load_shuffled(self.cpu, &neighbour[plane], shuffle);
+                    }
+                }
+                *unit = any;
+            }
+            for first in 0..ROUND {
+                for plane in 0..P {
+                    let mut vectors = [Vector::splat(self.cpu, 0); ROUND];
+                    for step in 0..ROUND {
+                        vectors[step] = tile[first + ROUND * step][plane];
+                    }
+                    self.exchange_bits::<8>(&mut vectors);
+                    for step in 0..ROUND {
+                        if ROUND * step < rows {
+                            vectors[step].store(&mut halfway[step * words + word][first][plane]);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Finishes the transposition back for up to eight `rows`, the `group`th eight of the strip.
+    #[inline(always)]
+    pub fn turn_back(&self, halfway: &[u64], group: usize, words: usize, rows: &mut [Unit<R, N, P>]) {
+        let halfway = &cast_slice::<_, [Unit<R, N, P>; ROUND]>(halfway)[group * words..][..words];
+        let mut ahead = rows.as_ptr().wrapping_add(ROUND * words);
+        for (word, eight) in halfway.iter().enumerate() {
+            self.prefetch(ahead, ROUND);
+            ahead = ahead.wrapping_add(ROUND);
+            for plane in 0..P {
+                let mut vectors = [Vector::<R, N>::splat(self.cpu, 0); ROUND];
+                for row in 0..ROUND {
+                    vectors[row] = Vector::load(self.cpu, &eight[row][plane]);
+                }
+                self.exchange_bits::<1>(&mut vectors);
+                for row in 0..ROUND {
+                    if let Some(unit) = rows.get_mut(row * words + word) {
+                        vectors[row].store(&mut unit[plane]);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Adds the moves in B to `row`, which is row `number` of its block.
+    #[inline(always)]
+    pub fn play_in_b(&self, moves: &Moves, number: usize, row: &mut [Unit<R, N, P>]) {
+        let (source, words) = (cast_slice::<_, Unit<R, N, P>>(moves.source), row.len());
+        let links = moves.links.of(number);
+        let next_links = moves.links.from(number + 1).next().unwrap_or(links);
+        for (link, next_link) in links.iter().zip(next_links) {
+            let Some(neighbour) = source.get(link.orbit() * words..(link.orbit() + 1) * words) else {
+                continue;
+            };
+            let shuffle = self.shuffles_in_b[link.symmetry()];
+            // The neighbours are scattered over the source, so fetch the next row's ahead of time.
+            let mut ahead = source.as_ptr().wrapping_add(next_link.orbit() * words);
+            for (unit, neighbour) in row.iter_mut().zip(neighbour) {
+                self.prefetch(ahead, 1);
+                ahead = ahead.wrapping_add(1);
+                for plane in 0..P {
+                    let moved =
+                        Self::passed_on(plane, Vector::load_shuffled(self.cpu, &neighbour[plane], &shuffle));
+                    (Vector::load(self.cpu, &unit[plane]) | moved).store(&mut unit[plane]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, first: *const Unit<R, N, P>, units: usize) {
+        for line in 0..(units * size_of::<Unit<R, N, P>>()).div_ceil(CACHE_LINE_BYTES) {
+            R::prefetch(self.cpu, first.wrapping_byte_add(line * CACHE_LINE_BYTES));
+        }
+    }
+
+    /// One round of a transposition: in each lane, treats the vectors as 8 by 8 cells of `WIDTH` bits, repeated
+    /// along the word, and mirrors them in the diagonal.
+    #[inline(always)]
+    fn exchange_bits<const WIDTH: u32>(&self, vectors: &mut [Vector<R, N>; ROUND]) {
+        self.exchange_pairs(vectors, 1, WIDTH, [0, 2, 4, 6]);
+        self.exchange_pairs(vectors, 2, 2 * WIDTH, [0, 1, 4, 5]);
+        self.exchange_pairs(vectors, 4, 4 * WIDTH, [0, 1, 2, 3]);
+    }
+
+    /// Exchanges the upper runs of `bits` in each of the `firsts` with the lower runs `distance` vectors on.
+    #[inline(always)]
+    fn exchange_pairs(
+        &self,
+        vectors: &mut [Vector<R, N>; ROUND],
+        distance: usize,
+        bits: u32,
+        firsts: [usize; 4],
+    ) {
+        let lower_runs = Vector::splat(self.cpu, u64::MAX / ((1 << bits) + 1));
+        for pair in 0..4 {
+            let (first, second) = (firsts[pair], firsts[pair] + distance);
+            let difference = (vectors[first] >> bits ^ vectors[second]) & lower_runs;
+            vectors[first] = vectors[first] ^ difference << bits;
+            vectors[second] = vectors[second] ^ difference;
+        }
+    }
+}

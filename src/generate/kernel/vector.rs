@@ -1,0 +1,216 @@
+//! A word for each symmetry, in as few registers as the CPU allows.
+//!
+//! Everything here is inlined by force: code only gets the wide instructions inside the function that
+//! enables them.
+
+use std::ops::{Add, BitAnd, BitOr, BitXor, Not, Shl, Shr};
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::index::MAX_ORDER;
+
+/// One or more 64-bit lanes.
+pub trait Register: Copy {
+    /// Proof that the CPU has the instructions.
+    type Cpu: Copy;
+    /// The lanes in memory.
+    type Words: Pod;
+    const LANES: usize = size_of::<Self::Words>() / 8;
+
+    fn load(cpu: Self::Cpu, words: Self::Words) -> Self;
+    fn words(self) -> Self::Words;
+    fn splat(self, word: u64) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn xor(self, other: Self) -> Self;
+    fn add(self, other: Self) -> Self;
+    fn shl(self, bits: u32) -> Self;
+    fn shr(self, bits: u32) -> Self;
+    /// The set bits of each lane, times `weight`.
+    fn count_ones(self, weight: u32) -> Self;
+    /// The word that tells [`permute`](Self::permute) to fill a lane from lane `from`.
+    fn selector(from: usize) -> u64;
+    fn permute(self, selectors: Self) -> Self;
+    /// Asks for `place` to be brought into the second-level cache.
+    fn prefetch<T>(cpu: Self::Cpu, place: *const T);
+}
+
+impl Register for u64 {
+    type Cpu = ();
+    type Words = u64;
+
+    #[inline(always)]
+    fn load((): (), words: u64) -> u64 {
+        words
+    }
+    #[inline(always)]
+    fn words(self) -> u64 {
+        self
+    }
+    #[inline(always)]
+    fn splat(self, word: u64) -> u64 {
+        word
+    }
+    #[inline(always)]
+    fn or(self, other: u64) -> u64 {
+        self | other
+    }
+    #[inline(always)]
+    fn and(self, other: u64) -> u64 {
+        self & other
+    }
+    #[inline(always)]
+    fn xor(self, other: u64) -> u64 {
+        self ^ other
+    }
+    #[inline(always)]
+    fn add(self, other: u64) -> u64 {
+        self + other
+    }
+    #[inline(always)]
+    fn shl(self, bits: u32) -> u64 {
+        self << bits
+    }
+    #[inline(always)]
+    fn shr(self, bits: u32) -> u64 {
+        self >> bits
+    }
+    #[inline(always)]
+    fn count_ones(self, weight: u32) -> u64 {
+        (u64::count_ones(self) * weight).into()
+    }
+    #[inline(always)]
+    fn selector(_: usize) -> u64 {
+        0
+    }
+    #[inline(always)]
+    fn permute(self, _: u64) -> u64 {
+        self
+    }
+    #[inline(always)]
+    fn prefetch<T>((): (), _: *const T) {}
+}
+
+/// A [`Vector`] in memory.
+pub type Lanes<R, const N: usize> = [<R as Register>::Words; N];
+
+/// A word for each symmetry, in `N` registers.
+#[derive(Clone, Copy)]
+pub struct Vector<R, const N: usize>([R; N]);
+
+/// Applies an expression to each register of a vector. A closure might not be inlined.
+macro_rules! each_register {
+    ($vector:expr, |$register:ident, $place:pat_param| $result:expr) => {{
+        let mut registers = $vector.0;
+        for ($place, $register) in registers.iter_mut().enumerate() {
+            *$register = $result;
+        }
+        Vector(registers)
+    }};
+}
+
+impl<R: Register, const N: usize> Vector<R, N> {
+    #[inline(always)]
+    pub fn splat(cpu: R::Cpu, word: u64) -> Self {
+        Vector([R::load(cpu, R::Words::zeroed()).splat(word); N])
+    }
+
+    #[inline(always)]
+    pub fn load(cpu: R::Cpu, lanes: &Lanes<R, N>) -> Self {
+        each_register!(Self::splat(cpu, 0), |register, place| R::load(cpu, lanes[place]))
+    }
+
+    #[inline(always)]
+    pub fn load_shuffled(cpu: R::Cpu, lanes: &Lanes<R, N>, shuffle: &Shuffle<R, N>) -> Self {
+        each_register!(Self::load(cpu, &shuffle.selectors), |register, place| {
+            R::load(cpu, lanes[shuffle.registers[place] % N]).permute(*register)
+        })
+    }
+
+    #[inline(always)]
+    pub fn store(self, lanes: &mut Lanes<R, N>) {
+        for (words, register) in lanes.iter_mut().zip(&self.0) {
+            *words = register.words();
+        }
+    }
+
+    /// The set bits of each lane, times `weight`.
+    #[inline(always)]
+    pub fn count_ones(self, weight: u32) -> Self {
+        each_register!(self, |register, _| register.count_ones(weight))
+    }
+
+    /// The sum of the lanes.
+    #[inline(always)]
+    pub fn sum(self) -> u64 {
+        let mut lanes = Lanes::<R, N>::zeroed();
+        self.store(&mut lanes);
+        bytemuck::cast_slice::<_, u64>(&lanes).iter().sum()
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $operation:ident),*) => {$(
+        impl<R: Register, const N: usize> $trait for Vector<R, N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                each_register!(self, |register, place| Register::$operation(*register, other.0[place]))
+            }
+        }
+    )*};
+}
+
+macro_rules! shifts {
+    ($($trait:ident $method:ident),*) => {$(
+        impl<R: Register, const N: usize> $trait<u32> for Vector<R, N> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, bits: u32) -> Self {
+                each_register!(self, |register, _| Register::$method(*register, bits))
+            }
+        }
+    )*};
+}
+
+operators!(BitOr bitor or, BitAnd bitand and, BitXor bitxor xor, Add add add);
+shifts!(Shl shl, Shr shr);
+
+impl<R: Register, const N: usize> Not for Vector<R, N> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        each_register!(self, |register, _| register.xor(register.splat(u64::MAX)))
+    }
+}
+
+/// A reordering of the lanes of a vector.
+#[derive(Clone, Copy)]
+pub struct Shuffle<R: Register, const N: usize> {
+    /// The register that each register is filled from.
+    registers: [usize; N],
+    selectors: Lanes<R, N>,
+}
+
+impl<R: Register, const N: usize> Shuffle<R, N> {
+    /// For each symmetry, the shuffle that fills each lane from lane `source(symmetry, lane)`.
+    ///
+    /// The lanes of one register must all come from one register. They do when `source` multiplies in the
+    /// group: a register holds one element, the whole group, or one half of a square's, which is a coset.
+    pub fn for_each_symmetry(source: fn(usize, usize) -> usize) -> [Self; MAX_ORDER] {
+        std::array::from_fn(|symmetry| {
+            let source = |lane| source(symmetry % (N * R::LANES), lane);
+            let mut selectors = Lanes::<R, N>::zeroed();
+            for (lane, selector) in bytemuck::cast_slice_mut(&mut selectors).iter_mut().enumerate() {
+                *selector = R::selector(source(lane) % R::LANES);
+            }
+            Shuffle {
+                registers: std::array::from_fn(|register| source(register * R::LANES) / R::LANES),
+                selectors,
+            }
+        })
+    }
+}

@@ -1,0 +1,27 @@
+//! Plays every legal game: forward to find the reachable positions, then backward to find their values.
+//!
+//! The generator knows only how to play, and never asks the rule checkers, which are audited against its tables.
+
+mod buffer;
+mod draft;
+mod driver;
+mod engine;
+mod error;
+mod estimate;
+mod generator;
+mod kernel;
+mod lines;
+mod links;
+mod machine;
+mod record;
+mod schedule;
+mod sweep;
+mod task;
+mod workshop;
+
+use engine::Engine;
+pub use error::GenerateError;
+pub use estimate::Estimate;
+pub use generator::{Generated, Generator, Progress, with_simd};
+pub use kernel::Simd;
+pub use task::Pass;

@@ -1,0 +1,117 @@
+//! Plans a pass as waves of tasks whose blocks fit in memory together.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use super::Pass;
+use crate::index::{BlockId, Layout};
+
+/// Tasks of one ply that run side by side.
+#[derive(Debug, Default)]
+pub struct Wave {
+    /// Blocks in memory that go first: no longer needed, or in the way.
+    pub release: Vec<BlockId>,
+    /// Sources to read back from the store.
+    pub load: Vec<BlockId>,
+    /// The tasks.
+    pub compute: Vec<BlockId>,
+    /// The bytes of all blocks in memory meanwhile.
+    pub resident: u64,
+}
+
+/// The bounds on a plan.
+#[derive(Clone, Copy, Debug)]
+pub struct Room {
+    /// The most bytes of blocks in memory. It must be at least [`least_room`].
+    pub resident: u64,
+    /// The bytes of results after which a wave takes no further task.
+    pub wave: u64,
+}
+
+/// The room that the largest task needs, with its sources.
+pub fn least_room(layout: &Layout, pass: Pass) -> u64 {
+    let with_sources = |block| pass.sources(layout, block).into_iter().flatten().chain([block]);
+    let need = |block| with_sources(block).map(|block| 8 * pass.words(layout, block) as u64).sum();
+    (0..layout.blocks().len()).map(need).max().unwrap_or(0)
+}
+
+/// The waves that do `tasks`, which are in [`Pass::order`].
+pub fn plan(layout: &Layout, pass: Pass, tasks: &[BlockId], room: Room) -> Vec<Wave> {
+    let bytes = |blocks: &BTreeSet<BlockId>| {
+        blocks.iter().map(|&block| 8 * pass.words(layout, block) as u64).sum::<u64>()
+    };
+    let sources = |task| pass.sources(layout, task).into_iter().flatten();
+    let mut uses = vec![VecDeque::new(); layout.blocks().len()];
+    for (turn, &task) in tasks.iter().enumerate() {
+        sources(task).for_each(|source| uses[source].push_back(turn));
+    }
+
+    let (mut waves, mut resident, mut waiting) = (Vec::new(), BTreeSet::new(), tasks);
+    while let Some(&first) = waiting.first() {
+        let (mut results, mut needed) = (BTreeSet::new(), BTreeSet::new());
+        for &task in waiting.iter().take_while(|&&task| layout.block(task).ply == layout.block(first).ply) {
+            let with_task = needed.iter().copied().chain(sources(task)).chain([task]).collect();
+            if task != first && (bytes(&results) >= room.wave || bytes(&with_task) > room.resident) {
+                break;
+            }
+            results.insert(task);
+            needed = with_task;
+        }
+        let compute;
+        (compute, waiting) = waiting.split_at(results.len());
+        let load = needed
+            .iter()
+            .copied()
+            .filter(|block| !resident.contains(block) && !results.contains(block))
+            .collect();
+
+        // Whatever is needed last, or never, goes first.
+        let mut idle: Vec<BlockId> = resident.difference(&needed).copied().collect();
+        idle.sort_by_key(|&block| uses[block].front().copied().unwrap_or(usize::MAX));
+        resident.extend(needed);
+        let mut release = Vec::new();
+        while let Some(block) =
+            idle.pop_if(|block| uses[*block].is_empty() || bytes(&resident) > room.resident)
+        {
+            resident.remove(&block);
+            release.push(block);
+        }
+        for source in compute.iter().flat_map(|&task| sources(task)) {
+            uses[source].pop_front();
+        }
+        waves.push(Wave { release, load, compute: compute.to_vec(), resident: bytes(&resident) });
+    }
+    waves
+}
+
+/// The most bytes of blocks that are in memory at once.
+pub fn peak(waves: &[Wave]) -> u64 {
+    waves.iter().map(|wave| wave.resident).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_plan_keeps_to_its_room_and_has_each_source_at_hand() {
+        let layout = Layout::new("5x5k4".parse().unwrap()).unwrap();
+        for (pass, slack) in Pass::BOTH.into_iter().flat_map(|pass| [1, 2, 100].map(|slack| (pass, slack))) {
+            let room = Room { resident: slack * least_room(&layout, pass), wave: 200 << 20 };
+            let waves = plan(&layout, pass, &pass.order(&layout), room);
+            let (mut done, mut resident) = (BTreeSet::new(), BTreeSet::new());
+            for wave in &waves {
+                assert!(wave.release.iter().all(|block| resident.remove(block)));
+                assert!(wave.load.iter().all(|&block| done.contains(&block) && resident.insert(block)));
+                let mut sources = wave.compute.iter().flat_map(|&task| pass.sources(&layout, task)).flatten();
+                assert!(sources.all(|source| resident.contains(&source)));
+                assert!(wave.compute.iter().all(|&task| done.insert(task) && resident.insert(task)));
+                assert!(
+                    resident.iter().map(|&block| 8 * pass.words(&layout, block) as u64).sum::<u64>()
+                        <= room.resident
+                );
+            }
+            assert_eq!(done.len(), layout.blocks().len());
+            assert_eq!(waves.iter().all(|wave| wave.load.is_empty()), slack == 100);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The folder beside a target in which its table is built, and the lock on it.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use super::GenerateError;
+use crate::store::{self, Target};
+
+const LEDGER: &str = "ledger";
+const RAW: &str = "table";
+const COMPRESSED: &str = "compressed";
+const SHARED_BLOCKS: &str = "blocks";
+
+/// `<target>.partial/`, held by this process alone. It outlives a run that fails, so that the next can go on.
+pub struct Workshop {
+    target: PathBuf,
+    folder: PathBuf,
+    /// The lock is on this file, and ends with the process however that ends.
+    pub ledger: File,
+    pub raw: File,
+}
+
+impl Workshop {
+    /// The file that `path` names past any links, and the folder to build it in.
+    pub fn locate(path: &Path) -> io::Result<(PathBuf, PathBuf)> {
+        let Target::File(target) = Target::of(path)? else {
+            return Err(io::Error::other("a table must be a regular file, not a device or a pipe"));
+        };
+        Ok((target.clone(), suffixed(target, ".partial")))
+    }
+
+    /// The bytes of disk that an earlier run's raw table takes already.
+    pub fn bytes_in(folder: &Path) -> u64 {
+        fs::metadata(folder.join(RAW)).map_or(0, |found| found.blocks() * 512)
+    }
+
+    /// Takes the folder for `path`, with whatever is in it.
+    pub fn open(path: &Path) -> Result<Workshop, GenerateError> {
+        let failed = GenerateError::writing(path);
+        let (target, folder) = Workshop::locate(path).map_err(&failed)?;
+        let ledger =
+            lock(&folder).map_err(&failed)?.ok_or_else(|| GenerateError::Busy { path: path.to_owned() })?;
+        let raw = open_or_create(&folder.join(RAW)).map_err(&failed)?;
+        Ok(Workshop { target, folder, ledger, raw })
+    }
+
+    /// Where workers on other machines publish their blocks.
+    pub fn shared_blocks(&self) -> PathBuf {
+        self.folder.join(SHARED_BLOCKS)
+    }
+
+    /// An empty file for the compressed table.
+    pub fn create_compressed(&self) -> io::Result<File> {
+        File::create(self.folder.join(COMPRESSED))
+    }
+
+    /// Moves the `compressed` table over the target, or else the raw one, and clears the rest away.
+    pub fn deliver(self, compressed: Option<&File>) -> io::Result<()> {
+        let (file, name) = compressed.map_or((&self.raw, RAW), |file| (file, COMPRESSED));
+        store::replace(file, &self.folder.join(name), &self.target)?;
+        self.clear();
+        Ok(())
+    }
+
+    /// Removes only what a run makes, the lock last. The table is in place, so a failure here is none of its.
+    fn clear(self) {
+        fs::remove_dir_all(self.shared_blocks()).ok();
+        for name in [RAW, COMPRESSED, LEDGER] {
+            fs::remove_file(self.folder.join(name)).ok();
+        }
+        fs::remove_dir(&self.folder).ok();
+    }
+}
+
+fn suffixed(path: PathBuf, suffix: &str) -> PathBuf {
+    let mut name = path.into_os_string();
+    name.push(suffix);
+    name.into()
+}
+
+fn open_or_create(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+/// The locked ledger of `folder`, or `None` if another run holds it or has held it just now.
+fn lock(folder: &Path) -> io::Result<Option<File>> {
+    match fs::create_dir(folder) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+        _ => {}
+    }
+    let path = folder.join(LEDGER);
+    let ledger = open_or_create(&path)?;
+    match ledger.try_lock() {
+        Ok(()) => {}
+        Err(TryLockError::WouldBlock) => return Ok(None),
+        Err(TryLockError::Error(error)) => return Err(error),
+    }
+    // A run that ended between the two steps has removed this file, and a lock on it excludes nobody.
+    let inode = ledger.metadata()?.ino();
+    Ok(fs::metadata(&path).is_ok_and(|found| found.ino() == inode).then_some(ledger))
+}

@@ -1,0 +1,60 @@
+//! What can be wrong with a stored table.
+
+use std::io;
+
+use crate::index::OutOfMemory;
+
+/// A part of a table that fails its check.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Damage {
+    /// The header cannot be trusted.
+    #[error("the header {0}")]
+    Header(&'static str),
+    /// The file is shorter or longer than its header says.
+    #[error("the file has {found} bytes, but its header says {expected}")]
+    #[non_exhaustive]
+    Length {
+        /// The length in the header.
+        expected: u64,
+        /// The length of the file.
+        found: u64,
+    },
+    /// A page is cut short, misplaced or altered.
+    #[error("page {page} (positions with {ply} marks, near byte {offset}) fails its checksum")]
+    #[non_exhaustive]
+    Page {
+        /// The page's number, from 0.
+        page: u64,
+        /// The number of marks in its positions.
+        ply: usize,
+        /// Where it starts in the file, or where its directory entry does if that makes no sense.
+        offset: u64,
+    },
+    /// The checksums hold, but the entries break the rules of play.
+    #[error("its entries contradict each other at {0}")]
+    Entries(String),
+}
+
+/// Why a table cannot be read. Whoever opened it adds its name.
+#[derive(Debug, thiserror::Error)]
+pub enum ReadError {
+    /// The file lacks the magic.
+    #[error("not a table")]
+    Foreign,
+    /// The format is not one that this release reads.
+    #[error("unknown format version {0}")]
+    Version(u32),
+    /// A check fails.
+    #[error(transparent)]
+    Damaged(#[from] Damage),
+    /// The system cannot read it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl From<OutOfMemory> for io::Error {
+    fn from(error: OutOfMemory) -> io::Error {
+        io::Error::new(io::ErrorKind::OutOfMemory, error)
+    }
+}

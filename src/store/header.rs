@@ -1,0 +1,143 @@
+//! The start of a table file: magic, version, a body in bincode, and a checksum.
+
+use bincode::config::{Configuration, Fixint, Limit, LittleEndian};
+use serde::{Deserialize, Serialize};
+
+use super::{Damage, Medium, ReadError, Tally};
+use crate::game::Game;
+use crate::index::Layout;
+
+const MAGIC: [u8; 8] = *b"NOUGHTS\0";
+const FORMAT_VERSION: u32 = 1;
+/// The magic, the version and the length of the body.
+const PREFIX_BYTES: usize = 16;
+const CHECKSUM_BYTES: usize = 4;
+/// Without a limit, a damaged length would make bincode allocate it.
+const MAX_BODY_BYTES: usize = 4096;
+const BINCODE: Configuration<LittleEndian, Fixint, Limit<MAX_BODY_BYTES>> =
+    bincode::config::legacy().with_limit();
+
+/// How the pages are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Encoding {
+    /// As they are.
+    Raw,
+    /// Each as a zstd frame, found through a directory.
+    Zstd,
+}
+
+impl Encoding {
+    /// The units in a full page. A raw page is small, since a lookup reads all of it.
+    pub(super) fn page_units(self, lanes: usize) -> usize {
+        match self {
+            Encoding::Raw => 64,
+            Encoding::Zstd => 4096 / lanes,
+        }
+    }
+}
+
+/// The fields that decide every byte of the pages.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Identity {
+    rows: u8,
+    cols: u8,
+    k: u16,
+    gravity: bool,
+    misere: bool,
+    cells_of_a: u64,
+    encoding: Encoding,
+}
+
+/// What a table says of itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Header {
+    identity: Identity,
+    /// The length of the whole file.
+    pub file_bytes: u64,
+    /// The counts of each ply, from the empty board to the full one.
+    pub plies: Vec<Tally>,
+}
+
+impl Header {
+    /// The header of a table whose length and counts are yet to be filled in.
+    pub fn new(layout: &Layout, encoding: Encoding) -> Header {
+        let game = layout.game();
+        let identity = Identity {
+            rows: game.rows() as u8,
+            cols: game.cols() as u8,
+            k: game.k() as u16,
+            gravity: game.has_gravity(),
+            misere: game.is_misere(),
+            cells_of_a: layout.cells_of_a(),
+            encoding,
+        };
+        Header { identity, file_bytes: 0, plies: vec![Tally::default(); game.cell_count() + 1] }
+    }
+
+    /// How the pages are stored.
+    pub fn encoding(&self) -> Encoding {
+        self.identity.encoding
+    }
+
+    /// Sets this table's pages apart from those of any other.
+    pub(super) fn table_id(&self) -> u32 {
+        crc32fast::hash(&encode(&(FORMAT_VERSION, self.identity)))
+    }
+
+    /// The header as it is stored.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let body = encode(self);
+        let mut bytes = [&MAGIC[..], &encode(&(FORMAT_VERSION, body.len() as u32)), &body].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+
+    /// Reads and checks the header, and the length of the file against it.
+    pub(super) fn read(medium: &dyn Medium) -> Result<(Header, Layout), ReadError> {
+        let found = medium.length()?;
+        let mut start = vec![0; found.min((PREFIX_BYTES + MAX_BODY_BYTES + CHECKSUM_BYTES) as u64) as usize];
+        medium.read_at(&mut start, 0)?;
+        let body = checked_body(&start)?;
+        let header: Header = match bincode::serde::decode_from_slice(body, BINCODE) {
+            Ok((header, used)) if used == body.len() => header,
+            _ => return Err(Damage::Header("cannot be decoded").into()),
+        };
+        if header.file_bytes != found {
+            return Err(Damage::Length { expected: header.file_bytes, found }.into());
+        }
+        let layout = header.layout().ok_or(Damage::Header("describes no possible table"))?;
+        Ok((header, layout))
+    }
+
+    fn layout(&self) -> Option<Layout> {
+        let Identity { rows, cols, k, gravity, misere, cells_of_a, .. } = self.identity;
+        let game =
+            Game::new(rows.into(), cols.into(), k.into()).ok()?.with_gravity(gravity).with_misere(misere);
+        let counts_fit =
+            self.plies.len() == game.cell_count() + 1 && self.plies.iter().all(Tally::is_plausible);
+        Layout::with_split(game, cells_of_a).filter(|_| counts_fit)
+    }
+}
+
+/// The body of the header that `start` begins with.
+fn checked_body(start: &[u8]) -> Result<&[u8], ReadError> {
+    if !start.starts_with(&MAGIC) {
+        return Err(ReadError::Foreign);
+    }
+    let number_at = |offset: usize| {
+        let bytes = start.get(offset..).and_then(<[u8]>::first_chunk);
+        bytes.map(|&bytes| u32::from_le_bytes(bytes)).ok_or(Damage::Header("is cut short"))
+    };
+    let (version, end) = (number_at(MAGIC.len())?, PREFIX_BYTES + number_at(MAGIC.len() + 4)? as usize);
+    if version != FORMAT_VERSION {
+        return Err(ReadError::Version(version));
+    }
+    if number_at(end)? != crc32fast::hash(&start[..end]) {
+        return Err(Damage::Header("fails its checksum").into());
+    }
+    Ok(&start[PREFIX_BYTES..end])
+}
+
+fn encode(value: &impl Serialize) -> Vec<u8> {
+    bincode::serde::encode_to_vec(value, BINCODE).expect("plain numbers always encode")
+}

@@ -1,0 +1,77 @@
+//! Bytes that several threads can read and write by position: a file, or memory.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+use std::sync::RwLock;
+
+/// Where a table's bytes are.
+///
+/// Files are read by position and never mapped, since a mapped file that shrinks kills the process.
+pub trait Medium: Send + Sync {
+    /// The number of bytes.
+    fn length(&self) -> io::Result<u64>;
+
+    /// Fills `buffer` from `offset` on, or fails with [`io::ErrorKind::UnexpectedEof`].
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()>;
+
+    /// Writes all of `bytes` from `offset` on.
+    fn write_at(&self, _bytes: &[u8], _offset: u64) -> io::Result<()> {
+        Err(io::ErrorKind::ReadOnlyFilesystem.into())
+    }
+}
+
+impl Medium for File {
+    fn length(&self) -> io::Result<u64> {
+        Ok(self.metadata()?.len())
+    }
+
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.read_exact_at(buffer, offset)
+    }
+
+    fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
+        self.write_all_at(bytes, offset)
+    }
+}
+
+impl Medium for &[u8] {
+    fn length(&self) -> io::Result<u64> {
+        Ok(self.len() as u64)
+    }
+
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        let bytes = self.get(offset as usize..).and_then(|rest| rest.get(..buffer.len()));
+        buffer.copy_from_slice(bytes.ok_or(io::ErrorKind::UnexpectedEof)?);
+        Ok(())
+    }
+}
+
+impl Medium for RwLock<Vec<u8>> {
+    fn length(&self) -> io::Result<u64> {
+        self.read().expect("no writer panics").as_slice().length()
+    }
+
+    fn read_at(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        self.read().expect("no writer panics").as_slice().read_at(buffer, offset)
+    }
+
+    fn write_at(&self, bytes: &[u8], offset: u64) -> io::Result<()> {
+        let mut all = self.write().expect("no writer panics");
+        let range = offset as usize..offset as usize + bytes.len();
+        if all.len() < range.end {
+            all.resize(range.end, 0);
+        }
+        all[range].copy_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Where the raw pages of one block are.
+#[derive(Clone, Copy)]
+pub struct Extent<'a> {
+    /// What holds them.
+    pub medium: &'a dyn Medium,
+    /// Where the first begins.
+    pub start: u64,
+}

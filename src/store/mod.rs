@@ -1,0 +1,30 @@
+//! The table file. docs/format.md specifies it byte by byte.
+//!
+//! ```text
+//! raw          | header | page crc | page crc | ...
+//! compressed   | header | directory | frame crc | frame crc | ...
+//! ```
+
+mod cache;
+mod compress;
+mod error;
+mod header;
+mod medium;
+mod output;
+mod paging;
+mod reader;
+mod rows;
+mod stats;
+
+pub use compress::compress;
+pub use error::{Damage, ReadError};
+pub use header::{Encoding, Header};
+pub use medium::{Extent, Medium};
+pub use output::{OutputFile, Target, folder_of, replace};
+pub use paging::{Paging, Planes, STRIP_ROWS, Seal};
+pub use reader::{Entries, Entry, TableFile};
+pub use rows::{RowReader, RowWriter, Strip};
+pub use stats::{Count, Split, Stats, Tally};
+
+#[cfg(target_endian = "big")]
+compile_error!("rows are copied between memory and little-endian pages as they are");

@@ -1,0 +1,117 @@
+//! Files that appear whole or not at all.
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+/// As many symbolic links as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// What a path that is to be written names.
+#[derive(Debug)]
+pub enum Target {
+    /// A regular file at this path, past any symbolic links. It need not exist yet.
+    File(PathBuf),
+    /// A device or a pipe, which must never be renamed over.
+    Stream,
+}
+
+impl Target {
+    /// Looks at what `path` names now.
+    pub fn of(path: &Path) -> io::Result<Target> {
+        let names_folder = path.file_name().is_none() || path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        match fs::metadata(path) {
+            Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+            Ok(found) if !found.is_file() => return Ok(Target::Stream),
+            Ok(found) if found.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+            Err(error) if error.kind() != io::ErrorKind::NotFound || names_folder => return Err(error),
+            _ => {}
+        }
+        // `canonicalize` would fail on a link to a file that is yet to be made.
+        let mut path = path.to_owned();
+        for _ in 0..MAX_LINKS {
+            let Ok(link) = fs::read_link(&path) else { break };
+            path = folder_of(&path).join(link);
+        }
+        Ok(Target::File(path))
+    }
+}
+
+/// The folder that `path` is in.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Moves `file`, now at `from`, over `target` so that a loss of power leaves one of the two whole.
+pub fn replace(file: &File, from: &Path, target: &Path) -> io::Result<()> {
+    if let Ok(old) = fs::metadata(target) {
+        file.set_permissions(old.permissions())?;
+    }
+    file.sync_all()?;
+    fs::rename(from, target)?;
+    File::open(folder_of(target))?.sync_all()
+}
+
+/// The file named by `-o`. Unless it is a device or a pipe, nothing changes there before [`commit`](Self::commit).
+#[derive(Debug)]
+pub struct OutputFile(Destination);
+
+#[derive(Debug)]
+enum Destination {
+    Beside { draft: NamedTempFile, target: PathBuf },
+    Direct(File),
+}
+
+impl OutputFile {
+    /// Starts to write `path`, which may not be one of `inputs`.
+    pub fn create(path: &Path, inputs: &[&Path]) -> io::Result<OutputFile> {
+        let Target::File(target) = Target::of(path)? else {
+            return Ok(OutputFile(Destination::Direct(File::options().write(true).open(path)?)));
+        };
+        let identity = |path: &Path| fs::metadata(path).ok().map(|found| (found.dev(), found.ino()));
+        if identity(&target).is_some_and(|output| inputs.iter().any(|input| identity(input) == Some(output)))
+        {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is also an input"));
+        }
+        // Say that the folder is missing, rather than a temporary file that nobody asked for.
+        fs::metadata(folder_of(&target))?;
+        let draft = tempfile::Builder::new()
+            .prefix(".noughts-")
+            .permissions(Permissions::from_mode(0o666))
+            .tempfile_in(folder_of(&target))?;
+        Ok(OutputFile(Destination::Beside { draft, target }))
+    }
+
+    /// Puts the finished file in place.
+    pub fn commit(self) -> io::Result<()> {
+        match self.0 {
+            Destination::Beside { mut draft, target } => {
+                replace(draft.as_file(), draft.path(), &target)?;
+                draft.disable_cleanup(true);
+                Ok(())
+            }
+            Destination::Direct(_) => Ok(()),
+        }
+    }
+
+    /// The open file.
+    pub fn as_file(&self) -> &File {
+        match &self.0 {
+            Destination::Beside { draft, .. } => draft.as_file(),
+            Destination::Direct(file) => file,
+        }
+    }
+}
+
+impl Write for OutputFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.as_file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.as_file().flush()
+    }
+}

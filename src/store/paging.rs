@@ -1,0 +1,238 @@
+//! How the slots of a block become bytes, and the bytes pages.
+//!
+//! A *unit* is up to 64 columns of one row: the lanes of the first plane, then those of the second.
+//!
+//! ```text
+//! row    | unit (64 columns) | unit (64 columns) | unit (the rest) |
+//! unit   | p lane 0 | p lane 1 | ... | q lane 0 | q lane 1 | ... |      a bit for each column
+//! ```
+//!
+//! Only the last unit of a row is narrower, and it is packed to a whole byte. A page is a fixed number of
+//! units, so both bits of a slot are always in one page. No page spans two blocks.
+
+use std::ops::Range;
+
+use super::{Encoding, Header};
+use crate::index::{Block, BlockId, Layout, Slot};
+
+/// The rows that the generator works on at once. They always fill whole raw pages.
+pub const STRIP_ROWS: usize = 64;
+pub(super) const CHECKSUM_BYTES: usize = 4;
+
+/// What is stored for each slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Planes {
+    /// One bit: whether the position is reachable. Only unfinished tables hold this.
+    Reach = 1,
+    /// Two bits, for the player to move: "not lost" and "not won". Neither is set if it is unreachable.
+    Values = 2,
+}
+
+/// Ties the checksums of pages to one table, one kind of content and one place.
+#[derive(Clone, Copy, Debug)]
+pub struct Seal(u32);
+
+impl Seal {
+    /// The checksum of page `number`. Each number starts the CRC differently, so no two pages can trade places.
+    pub fn checksum(self, number: u64, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
+        let mut hasher = crc32fast::Hasher::new_with_initial(self.0.wrapping_add(number as u32));
+        hasher.update(bytes);
+        hasher.finalize().to_le_bytes()
+    }
+
+    /// The content of a stored page, if the checksum that follows it holds.
+    pub fn open(self, number: u64, stored: &[u8]) -> Option<&[u8]> {
+        let (content, checksum) = stored.split_last_chunk()?;
+        (self.checksum(number, content) == *checksum).then_some(content)
+    }
+
+    /// A seal that accepts nothing of this one's, nor of one derived for another `purpose`.
+    pub fn derive(self, purpose: &str) -> Seal {
+        Seal(u32::from_le_bytes(self.checksum(0, purpose.as_bytes())))
+    }
+}
+
+/// The byte layout of one block.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Shape {
+    /// The 64-bit words in a full unit.
+    pub unit_words: usize,
+    /// The units in a row.
+    pub row_units: usize,
+    /// The columns in the last of them.
+    pub last_width: usize,
+    pub row_bytes: usize,
+    pub units: usize,
+}
+
+impl Shape {
+    pub fn new(block: &Block, lanes: usize, planes: Planes) -> Shape {
+        let (unit_words, row_units) = (lanes * planes as usize, block.words());
+        Shape {
+            unit_words,
+            row_units,
+            last_width: block.columns - 64 * (row_units - 1),
+            row_bytes: (unit_words * block.columns).div_ceil(8),
+            units: block.rows * row_units,
+        }
+    }
+
+    /// The bytes in all units before `unit`.
+    #[inline]
+    pub fn bytes_before(&self, unit: usize) -> usize {
+        unit / self.row_units * self.row_bytes + unit % self.row_units * self.unit_words * 8
+    }
+}
+
+/// Where a block begins, among the bytes of all pages' contents and among the pages.
+#[derive(Clone, Copy, Debug)]
+struct Placed {
+    shape: Shape,
+    first_byte: u64,
+    first_page: u64,
+}
+
+/// A page of a table.
+#[derive(Clone, Debug)]
+pub struct Page {
+    /// Its place among all pages.
+    pub number: u64,
+    /// The block that it is part of.
+    pub block: BlockId,
+    /// Its content's place among the contents of all pages.
+    pub content: Range<u64>,
+}
+
+impl Page {
+    /// The length of its content.
+    pub fn bytes(&self) -> usize {
+        (self.content.end - self.content.start) as usize
+    }
+}
+
+/// The pages of a table.
+#[derive(Debug)]
+pub struct Paging {
+    blocks: Vec<Placed>,
+    lanes: usize,
+    page_units: usize,
+    header_bytes: u64,
+    content_bytes: u64,
+    page_count: u64,
+    seal: Seal,
+}
+
+impl Paging {
+    /// The pages of the table with this layout and encoding.
+    pub fn new(layout: &Layout, encoding: Encoding) -> Paging {
+        let (header, lanes) = (Header::new(layout, encoding), layout.lanes());
+        let page_units = encoding.page_units(lanes);
+        let (mut content_bytes, mut page_count) = (0, 0);
+        let place = |block: &Block| {
+            let shape = Shape::new(block, lanes, Planes::Values);
+            let placed = Placed { shape, first_byte: content_bytes, first_page: page_count };
+            content_bytes += shape.bytes_before(shape.units) as u64;
+            page_count += shape.units.div_ceil(page_units) as u64;
+            placed
+        };
+        Paging {
+            blocks: layout.blocks().iter().map(place).collect(),
+            lanes,
+            page_units,
+            header_bytes: header.to_bytes().len() as u64,
+            content_bytes,
+            page_count,
+            seal: Seal(header.table_id()),
+        }
+    }
+
+    /// The seal of this table's pages, or of the pages that stand in for them while it is unfinished.
+    pub fn seal(&self, planes: Planes) -> Seal {
+        match planes {
+            Planes::Reach => self.seal.derive("reach"),
+            Planes::Values => self.seal,
+        }
+    }
+
+    pub(super) fn page_units(&self) -> usize {
+        self.page_units
+    }
+
+    /// The most bytes in the content of a page.
+    pub(super) fn page_bytes(&self) -> usize {
+        self.page_units * self.lanes * 16
+    }
+
+    pub(super) fn header_bytes(&self) -> u64 {
+        self.header_bytes
+    }
+
+    /// The bytes in the contents of all pages.
+    pub fn content_bytes(&self) -> u64 {
+        self.content_bytes
+    }
+
+    /// The number of pages.
+    pub fn page_count(&self) -> u64 {
+        self.page_count
+    }
+
+    /// The length of the file, when its pages are raw.
+    pub fn raw_file_bytes(&self) -> u64 {
+        self.raw_offset(self.content_bytes, self.page_count)
+    }
+
+    /// Where the pages of `block` are in the file, when they are raw.
+    pub fn raw_range(&self, block: BlockId) -> Range<u64> {
+        let start = |placed: &Placed| self.raw_offset(placed.first_byte, placed.first_page);
+        start(&self.blocks[block])..self.blocks.get(block + 1).map_or(self.raw_file_bytes(), start)
+    }
+
+    /// Where a raw page starts, given the content and the pages before it.
+    pub(super) fn raw_offset(&self, content_before: u64, pages_before: u64) -> u64 {
+        self.header_bytes + content_before + pages_before * CHECKSUM_BYTES as u64
+    }
+
+    /// The page with this number, which must be below the count.
+    pub fn page(&self, number: u64) -> Page {
+        let block = self.blocks.partition_point(|placed| placed.first_page <= number) - 1;
+        self.page_with_unit(block, (number - self.blocks[block].first_page) as usize * self.page_units)
+    }
+
+    /// The page that holds `slot`.
+    #[inline]
+    pub(super) fn page_of(&self, slot: Slot) -> Page {
+        self.page_with_unit(slot.block, slot.row * self.blocks[slot.block].shape.row_units + slot.column / 64)
+    }
+
+    /// The page that holds a unit of `block`.
+    #[inline]
+    pub(super) fn page_with_unit(&self, block: BlockId, unit: usize) -> Page {
+        let Placed { shape, first_byte, first_page } = &self.blocks[block];
+        let within = unit / self.page_units;
+        let start_of =
+            |page: usize| first_byte + shape.bytes_before(shape.units.min(page * self.page_units)) as u64;
+        Page { number: first_page + within as u64, block, content: start_of(within)..start_of(within + 1) }
+    }
+
+    /// The numbers of the pages that hold the same slots as `page` of another paging, with larger pages.
+    pub(super) fn pages_within(&self, page: &Page, larger: &Paging) -> Range<u64> {
+        let Placed { shape, first_page, .. } = self.blocks[page.block];
+        let within = (page.number - larger.blocks[page.block].first_page) as usize;
+        let number_at = |page: usize| {
+            first_page + shape.units.min(page * larger.page_units).div_ceil(self.page_units) as u64
+        };
+        number_at(within)..number_at(within + 1)
+    }
+
+    /// Where the two bits of `slot` are, counted in bits through the contents of all pages.
+    #[inline]
+    pub fn bits_of(&self, slot: Slot) -> [u64; 2] {
+        let Placed { shape, first_byte, .. } = &self.blocks[slot.block];
+        let unit = slot.column / 64;
+        let width = if unit + 1 == shape.row_units { shape.last_width } else { 64 };
+        let row = first_byte + (slot.row * shape.row_bytes) as u64;
+        let first = row * 8 + (unit * shape.unit_words * 64 + slot.lane * width + slot.column % 64) as u64;
+        [first, first + (self.lanes * width) as u64]
+    }
+}

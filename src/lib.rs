@@ -7,11 +7,15 @@ mod notation;
 mod rules;
 mod solve;
 mod store;
+mod table;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
 pub use generate::{Estimate, GenerateError, Generated, Generator, Progress};
 pub use notation::ParseError;
 pub use store::{Count, Damage, Split, Stats};
+pub use table::{
+    AnswerError, Check, MoveResult, Origin, PerfectPlay, Referee, Solution, Source, Table, TableError, Turn,
+};
 
 /// What the command, the Python package, the tests and the fuzzers need beyond the public API.
 ///
@@ -25,6 +29,10 @@ pub mod internal {
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
     };
     pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
+    pub use crate::store::OutputFile;
+    pub use crate::table::{
+        Found, check_entry, default_path, explanation, solve_checked, starter, stored_games,
+    };
 
     /// The rule checkers, their explanations, and games in progress.
     pub mod rules {

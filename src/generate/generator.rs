@@ -198,7 +198,7 @@ impl Generator {
 
     /// Plans a run. If its files go to a RAM disk, `in_ram` has the bytes that are there already.
     fn size_up(&self, product: Product, in_ram: Option<u64>) -> Result<Plan, GenerateError> {
-        let layout = Layout::new(self.game).map_err(|_| GenerateError::TooLarge { game: self.game })?;
+        let layout = Layout::new(self.game).ok_or(GenerateError::TooLarge { game: self.game })?;
         let threads =
             self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, NonZero::get);
         let files =

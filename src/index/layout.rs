@@ -33,10 +33,6 @@ impl Block {
     }
 }
 
-/// No table can cover this game, on any machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooLarge;
-
 /// How the table of a game is divided into blocks.
 #[derive(Debug)]
 pub struct Layout {
@@ -54,10 +50,10 @@ impl Layout {
     /// The most states that a region may have, so that its codes fit 32 bits.
     const MAX_REGION_STATES: u128 = 1 << 32;
 
-    /// The layout that new tables of `game` get.
-    pub fn new(game: Game) -> Result<Layout, TooLarge> {
-        let board = Geometry::new(game).ok_or(TooLarge)?.cells();
-        Layout::with_split(game, split::choose(game, &Group::new(game), board)).ok_or(TooLarge)
+    /// The layout that new tables of `game` get, or `None` if no table can cover it.
+    pub fn new(game: Game) -> Option<Layout> {
+        let board = Geometry::new(game)?.cells();
+        Layout::with_split(game, split::choose(game, &Group::new(game), board))
     }
 
     /// The layout with these cells in region A, if they make one.

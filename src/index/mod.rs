@@ -21,7 +21,7 @@ mod symmetry;
 
 use std::sync::Arc;
 
-pub use layout::{Block, BlockId, Layout, TooLarge};
+pub use layout::{Block, BlockId, Layout};
 pub use region::{Counts, Orbit, OutOfMemory, Place, Region};
 pub use symmetry::{Group, MAX_ORDER, inverse, product};
 

@@ -1,7 +1,9 @@
 //! Values, distances and best moves under perfect play.
 
+mod exact;
 mod search;
 
+pub use exact::{Census, Distances, MAX_EXACT_CELLS, census, reachable};
 pub use search::{DEFAULT_BUDGET, OutOfBudget, Solver};
 
 use crate::game::Value;

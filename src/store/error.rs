@@ -2,6 +2,7 @@
 
 use std::io;
 
+use crate::game::Board;
 use crate::index::OutOfMemory;
 
 /// A part of a table that fails its check.
@@ -31,9 +32,9 @@ pub enum Damage {
         /// Where it starts in the file, or where its directory entry does if that makes no sense.
         offset: u64,
     },
-    /// The checksums hold, but the entries break the rules of play.
-    #[error("its entries contradict each other at {0}")]
-    Entries(String),
+    /// The checksums hold, but the entry of this board breaks the rules of play.
+    #[error("the entry of {0} breaks the rules of play")]
+    Entry(Board),
 }
 
 /// Why a table cannot be read. Whoever opened it adds its name.

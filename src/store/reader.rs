@@ -190,12 +190,6 @@ impl Entries {
         self.index.locate(position).map_or(Ok(Entry::Unreachable), |slot| self.at(slot))
     }
 
-    /// The value of `position`, if it is reachable.
-    #[inline]
-    pub fn value(&self, position: Position) -> Result<Option<Value>, ReadError> {
-        Ok(self.get(position)?.value(position.to_move()))
-    }
-
     /// The entry in `slot`.
     #[inline]
     pub fn at(&self, slot: Slot) -> Result<Entry, ReadError> {

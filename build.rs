@@ -1,0 +1,26 @@
+//! Embeds each small table in `data/`. With none there the crate still builds, and can generate them.
+
+use std::fmt::Write;
+use std::path::PathBuf;
+use std::{env, fs};
+
+/// A larger table would bloat every program that links the crate.
+const MAX_EMBEDDED_BYTES: u64 = 1_000_000;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=data");
+    let data = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?).join("data");
+    let mut paths: Vec<PathBuf> =
+        fs::read_dir(data).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+
+    let mut list = String::new();
+    for path in paths {
+        let game = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".table"));
+        let is_small = path.metadata().is_ok_and(|found| found.is_file() && found.len() < MAX_EMBEDDED_BYTES);
+        if let Some(game) = game.filter(|_| is_small) {
+            write!(list, "({game:?}, include_bytes!({path:?})),")?;
+        }
+    }
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("embedded.rs"), format!("&[{list}]"))?)
+}

@@ -1,0 +1,191 @@
+//! The answers about a board, as the command, the server and Python all give them.
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::game::{Board, Cell, Player, Reason, Status, Value};
+use crate::rules::{self, Finding, Verdict};
+
+/// One player, or whichever of the two fits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Turn {
+    /// X.
+    X,
+    /// O.
+    O,
+    /// Either of them.
+    Either,
+}
+
+impl Turn {
+    /// The player, if it is one.
+    pub const fn player(self) -> Option<Player> {
+        match self {
+            Turn::X => Some(Player::X),
+            Turn::O => Some(Player::O),
+            Turn::Either => None,
+        }
+    }
+}
+
+impl From<Player> for Turn {
+    fn from(player: Player) -> Turn {
+        match player {
+            Player::X => Turn::X,
+            Player::O => Turn::O,
+        }
+    }
+}
+
+/// Who decided an answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Source {
+    /// A table.
+    Table,
+    /// The exact rules.
+    Rules,
+    /// A search, with no table.
+    Search,
+}
+
+/// Whether a board can arise in a legal game. It serializes to the JSON of `noughts check`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Check {
+    /// The board. For a list of moves, the one after the legal ones.
+    pub board: Board,
+    /// Whether it can arise.
+    pub valid: bool,
+    /// How the game stands, if it is valid.
+    pub status: Option<Status>,
+    /// Whose turn it is, if it is valid and the game goes on.
+    pub to_move: Option<Turn>,
+    /// The first rule that it breaks, if it is invalid.
+    pub reason: Option<Reason>,
+    /// The specifics of that, in a sentence.
+    pub message: Option<String>,
+    /// Who decided whether it is valid.
+    pub source: Source,
+    /// A legal game that ends on the board, if it is valid and one was asked for.
+    pub moves: Option<Vec<Cell>>,
+    /// Who is taken to have started.
+    pub(crate) first: Player,
+    /// What is at fault, if the board does not show it: the cell with two marks, or that of an illegal move.
+    pub(crate) offence: Option<Vec<Cell>>,
+    pub(crate) explanation: Option<Vec<Finding>>,
+}
+
+impl Check {
+    pub(super) fn new(board: Board, first: Player, verdict: Verdict, source: Source) -> Check {
+        Check {
+            valid: verdict.status().is_some(),
+            status: verdict.status(),
+            to_move: verdict.to_move().map(Turn::from),
+            reason: verdict.reason(),
+            message: verdict.reason().map(|reason| rules::why_invalid(&board, first, reason)),
+            source,
+            moves: None,
+            first,
+            offence: None,
+            explanation: None,
+            board,
+        }
+    }
+
+    /// The answer for something that went wrong on the way to `board`, or beside it.
+    pub(super) fn refused(
+        board: Board,
+        first: Player,
+        reason: Reason,
+        message: String,
+        cell: Option<Cell>,
+    ) -> Check {
+        let offence = Some(cell.into_iter().collect());
+        Check {
+            message: Some(message),
+            offence,
+            ..Check::new(board, first, Verdict::Invalid(reason), Source::Rules)
+        }
+    }
+
+    /// The cells to draw the eye to: those at fault, or else those of the lines.
+    pub fn highlights(&self) -> Vec<Cell> {
+        self.offence.clone().unwrap_or_else(|| rules::highlights(&self.board, self.reason))
+    }
+}
+
+/// What each rule finds on the board of `check`, if its referee was asked to explain.
+pub fn explanation(check: &Check) -> &[Finding] {
+    check.explanation.as_deref().unwrap_or_default()
+}
+
+/// Who is taken to have started the game of `check`.
+pub fn starter(check: &Check) -> Player {
+    check.first
+}
+
+impl Serialize for Check {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("board", &self.board)?;
+        map.serialize_entry("game", &self.board.game())?;
+        map.serialize_entry("valid", &self.valid)?;
+        if self.valid {
+            map.serialize_entry("status", &self.status)?;
+            map.serialize_entry("to_move", &self.to_move)?;
+        } else {
+            map.serialize_entry("reason", &self.reason)?;
+            map.serialize_entry("message", &self.message)?;
+        }
+        map.serialize_entry("source", &self.source)?;
+        if let Some(moves) = &self.moves {
+            map.serialize_entry("moves", moves)?;
+        }
+        if let Some(explanation) = &self.explanation {
+            map.serialize_entry("explanation", explanation)?;
+        }
+        map.end()
+    }
+}
+
+/// A board's [`Check`] and, if it is valid, its result. It serializes to the JSON of `noughts solve`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Solution {
+    /// Whether the board is valid.
+    #[serde(flatten)]
+    pub check: Check,
+    /// What perfect play makes of it, if it is.
+    #[serde(flatten)]
+    pub play: Option<PerfectPlay>,
+}
+
+/// How the game ends when the winner hurries and the loser delays.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct PerfectPlay {
+    /// Who wins.
+    pub value: Value,
+    /// The moves left; for a draw, the empty cells. Above 16 cells it is unknown if the budget ran out.
+    pub plies: Option<u8>,
+    /// The moves that achieve `value` and `plies`. If that is unknown, all that keep the value.
+    pub best: Vec<Cell>,
+    /// Every legal move, in reading order.
+    pub options: Vec<MoveResult>,
+}
+
+/// What one move leads to under perfect play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MoveResult {
+    /// The move.
+    #[serde(rename = "move")]
+    pub cell: Cell,
+    /// Who wins after it.
+    pub value: Value,
+    /// The moves left, this one included, if known.
+    pub plies: Option<u8>,
+}

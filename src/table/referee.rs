@@ -1,0 +1,337 @@
+//! Checks and solves boards: by the table where there is one, else by the rules and by search.
+
+use std::borrow::Cow;
+
+use super::error::how_to_get;
+use super::{Check, MoveResult, PerfectPlay, Solution, Source, Table, TableError, Turn};
+use crate::game::{Board, BoardError, Game, ListedMove, Player, Position, Reason, Thousands, Value};
+use crate::notation::Entry;
+use crate::rules::{self, OrderUndecided, Verdict};
+use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Solver};
+use crate::store::Damage;
+
+/// Why a board got no answer. No answer is ever a guess.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnswerError {
+    /// The table is damaged, or is of another game.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// With gravity and no table, the search for an order of moves gave up. This says how far it went.
+    #[error("{0}")]
+    OrderUnknown(String),
+    /// With no table, the search ran out of its budget before it knew the value of every move.
+    #[error(
+        "the search used up its budget of {} positions before it knew the value of every move, and a larger \
+         --budget buys more. There is no table for {game}{}",
+        Thousands(*.budget), how_to_get(*.game)
+    )]
+    #[non_exhaustive]
+    OutOfBudget {
+        /// The game.
+        game: Game,
+        /// The positions that it was allowed to visit.
+        budget: u64,
+    },
+    /// The board has more cells than the search takes.
+    #[error("solving takes at most {} cells, and {} has {}", Position::MAX_CELLS, .0, .0.cell_count())]
+    TooLargeToSolve(Game),
+    /// Either player could have started, so the result depends on whose turn it is.
+    #[error("either player could be to move on this board: say which with --to-move x or --to-move o")]
+    TurnUnknown,
+}
+
+impl From<OrderUndecided> for AnswerError {
+    fn from(error: OrderUndecided) -> AnswerError {
+        AnswerError::OrderUnknown(error.to_string())
+    }
+}
+
+/// Answers for boards of any size. With a table, that decides and the rules only explain.
+///
+/// ```
+/// use noughts::{Board, Reason, Referee, Turn};
+///
+/// let game = "gomoku".parse()?;
+/// let mut board = Board::empty(game);
+/// board.set(game.cell(8, 8).unwrap(), Some(noughts::Player::O))?;
+///
+/// let referee = Referee::for_game(game)?;
+/// assert_eq!(referee.check(&board)?.reason, Some(Reason::TooManyO));
+/// assert!(referee.first(Turn::Either).check(&board)?.valid);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Referee {
+    game: Game,
+    table: Option<Table>,
+    first: Option<Turn>,
+    to_move: Option<Player>,
+    witness: bool,
+    explain: bool,
+    budget: u64,
+}
+
+impl From<Table> for Referee {
+    fn from(table: Table) -> Referee {
+        let game = table.game();
+        Referee { table: Some(table), ..Referee::without_table(game) }
+    }
+}
+
+impl Referee {
+    /// A referee with the table that [`Table::for_game`] finds, or with none if that is missing.
+    ///
+    /// # Errors
+    ///
+    /// A table that is there must be sound.
+    pub fn for_game(game: Game) -> Result<Referee, TableError> {
+        match Table::for_game(game) {
+            Err(TableError::Missing(_)) => Ok(Referee::without_table(game)),
+            found => found.map(Referee::from),
+        }
+    }
+
+    /// A referee that uses only the rules and the search.
+    pub fn without_table(game: Game) -> Referee {
+        Referee {
+            game,
+            table: None,
+            first: None,
+            to_move: None,
+            witness: false,
+            explain: false,
+            budget: DEFAULT_BUDGET,
+        }
+    }
+
+    /// Who started: X by default. Under [`Turn::Either`] an invalid board gets the reason that it has for X.
+    pub fn first(self, first: Turn) -> Referee {
+        Referee { first: Some(first), ..self }
+    }
+
+    /// Whose turn it is. The counts then decide who started, unless [`first`](Self::first) names a player.
+    pub fn to_move(self, player: Player) -> Referee {
+        Referee { to_move: Some(player), ..self }
+    }
+
+    /// Whether a valid board gets a legal game that ends on it.
+    pub fn witness(self, witness: bool) -> Referee {
+        Referee { witness, ..self }
+    }
+
+    /// Whether the JSON of an answer goes through the rules in order, and shows what each finds.
+    pub fn explain(self, explain: bool) -> Referee {
+        Referee { explain, ..self }
+    }
+
+    /// How many positions a search may visit for one board. The default takes a few seconds.
+    pub fn budget(self, positions: u64) -> Referee {
+        Referee { budget: positions, ..self }
+    }
+
+    /// The game that it was made for.
+    pub fn game(&self) -> Game {
+        self.game
+    }
+
+    /// Its table, if it has one.
+    pub fn table(&self) -> Option<&Table> {
+        self.table.as_ref()
+    }
+
+    /// Could `board` arise in a legal game?
+    ///
+    /// # Errors
+    ///
+    /// The table may be damaged. Without one, a gravity board larger than Connect Four's may stay undecided.
+    pub fn check(&self, board: &Board) -> Result<Check, AnswerError> {
+        let first = self.starter(board.count(Player::X) == board.count(Player::O));
+        let mut check = self.check_from(board, first.player().unwrap_or(Player::X))?;
+        if first == Turn::Either && self.verdict(board, Player::O)?.status().is_some() {
+            if check.valid {
+                check.to_move = check.to_move.map(|_| Turn::Either);
+            } else {
+                check = self.check_from(board, Player::O)?;
+            }
+        }
+        Ok(check)
+    }
+
+    /// The result of perfect play from `board`, and from each of its moves.
+    ///
+    /// # Errors
+    ///
+    /// As for [`check`](Self::check). Without a table the search takes up to 64 cells, and may run out of budget.
+    pub fn solve(&self, board: &Board) -> Result<Solution, AnswerError> {
+        solve_checked(self, self.check(board)?)
+    }
+
+    /// Who started, given whether both players have made as many moves.
+    fn starter(&self, is_even: bool) -> Turn {
+        match (self.first.unwrap_or(Turn::Either).player(), self.to_move) {
+            (Some(first), _) => first.into(),
+            (None, Some(next)) => if is_even { next } else { next.opponent() }.into(),
+            (None, None) => self.first.unwrap_or(Turn::X),
+        }
+    }
+
+    fn check_from(&self, board: &Board, first: Player) -> Result<Check, AnswerError> {
+        let mut check = self.record(board.clone(), first, self.verdict(board, first)?);
+        if self.witness && check.valid {
+            check.moves = rules::witness(board, first)?;
+        }
+        Ok(check)
+    }
+
+    fn record(&self, board: Board, first: Player, verdict: Verdict) -> Check {
+        let explanation = self.explain.then(|| rules::explain(&board, first, verdict));
+        let check = match (verdict.to_move(), self.to_move) {
+            (Some(next), Some(claimed)) if next != claimed => {
+                let reason = if claimed == Player::X { Reason::TooManyX } else { Reason::TooManyO };
+                let message =
+                    format!("{first} moved first, so the counts make it {next}'s turn, not {claimed}'s");
+                Check::refused(board, first, reason, message, None)
+            }
+            _ => Check::new(
+                board,
+                first,
+                verdict,
+                if self.table.is_some() { Source::Table } else { Source::Rules },
+            ),
+        };
+        Check { explanation, ..check }
+    }
+
+    fn verdict(&self, board: &Board, first: Player) -> Result<Verdict, AnswerError> {
+        let Some(table) = &self.table else { return Ok(rules::check(board, first)?) };
+        let as_stored = with_x_first(board, first);
+        if table.contains(&as_stored)? {
+            return Ok(rules::verdict_of_valid(board, first));
+        }
+        let reason =
+            rules::reason_of_invalid(board, first).ok_or_else(|| Damage::Entry(as_stored.into_owned()));
+        Ok(Verdict::Invalid(reason.map_err(|damage| TableError::reading(table.origin(), damage.into()))?))
+    }
+
+    fn check_moves(&self, moves: &[ListedMove]) -> Result<Check, AnswerError> {
+        let named = moves.first().and_then(|first| first.player);
+        let first = self.starter(moves.len().is_multiple_of(2)).player().or(named).unwrap_or(Player::X);
+        let rules::Replay { played, illegal } = rules::replay(self.game, first, moves);
+        let board = played.board().clone();
+        if let Some(illegal) = illegal {
+            return Ok(Check::refused(
+                board,
+                first,
+                illegal.refusal.reason,
+                illegal.to_string(),
+                illegal.refusal.cell,
+            ));
+        }
+        let verdict = match self.table {
+            Some(_) => self.verdict(&board, first)?,
+            // The moves prove it, where a search for their order might give up.
+            None => rules::verdict_of_valid(&board, first),
+        };
+        let mut check = self.record(board, first, verdict);
+        check.moves = (self.witness && check.valid).then(|| played.moves().to_vec());
+        Ok(check)
+    }
+
+    fn analyse(&self, board: &Board) -> Result<Analysis, AnswerError> {
+        if let Some(table) = &self.table {
+            return Ok(table.analyse(table.position_of(board)?, self.budget)?);
+        }
+        let game = board.game();
+        let (solver, position) =
+            Solver::new(game).zip(board.position()).ok_or(AnswerError::TooLargeToSolve(game))?;
+        solver
+            .solve(position, self.budget)
+            .map_err(|OutOfBudget { budget }| AnswerError::OutOfBudget { game, budget })
+    }
+}
+
+/// Checks what a reader found: a board, a board with a double mark, or a game's record.
+pub fn check_entry(referee: &Referee, entry: &Entry) -> Result<Check, AnswerError> {
+    match *entry {
+        Entry::Board(ref board) => referee.check(board),
+        Entry::Moves(ref moves) => referee.check_moves(moves),
+        Entry::DoubleMark { cell, ref board } => {
+            let message = BoardError::DoubleMark(cell).to_string();
+            Ok(Check::refused(board.clone(), Player::X, Reason::DoubleMark, message, Some(cell)))
+        }
+    }
+}
+
+/// Solves a board that `referee` has checked.
+pub fn solve_checked(referee: &Referee, mut check: Check) -> Result<Solution, AnswerError> {
+    if !check.valid {
+        return Ok(Solution { check, play: None });
+    }
+    if check.to_move == Some(Turn::Either) {
+        return Err(AnswerError::TurnUnknown);
+    }
+    let (game, first) = (check.board.game(), check.first);
+    let analysis = referee.analyse(&with_x_first(&check.board, first))?;
+    let in_true_colours = |value: Value| match value.winner() {
+        Some(winner) if first == Player::O => Value::win_for(winner.opponent()),
+        _ => value,
+    };
+    let options = analysis.moves.iter().map(|&(cell, after)| MoveResult {
+        cell: game.cell_at(cell),
+        value: in_true_colours(after.value),
+        plies: after.plies,
+    });
+    let play = PerfectPlay {
+        value: in_true_colours(analysis.outcome.value),
+        plies: analysis.outcome.plies,
+        best: analysis.best().map(|cell| game.cell_at(cell)).collect(),
+        options: options.collect(),
+    };
+    check.source = if referee.table.is_some() { Source::Table } else { Source::Search };
+    Ok(Solution { check, play: Some(play) })
+}
+
+/// Tables and the search know only games that X starts. The others are those with the colours swapped.
+fn with_x_first(board: &Board, first: Player) -> Cow<'_, Board> {
+    if first == Player::X { Cow::Borrowed(board) } else { Cow::Owned(board.with_colours_swapped()) }
+}
+
+impl Table {
+    /// Could `board` arise in a legal game that X starts, and if not, why not? A [`Referee`] has more options.
+    ///
+    /// ```
+    /// use noughts::{Board, Game, Reason, Table};
+    ///
+    /// let table = Table::for_game(Game::TIC_TAC_TOE)?;
+    /// let check = table.check(&Board::parse(table.game(), "O.O/XXX/.O.")?)?;
+    /// assert_eq!(check.reason, Some(Reason::PlayedAfterWin));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`contains`](Self::contains).
+    pub fn check(&self, board: &Board) -> Result<Check, AnswerError> {
+        Referee::from(self.clone()).check(board)
+    }
+
+    /// The result of perfect play from `board`, and from each of its moves.
+    ///
+    /// ```
+    /// use noughts::{Board, Game, Table, Value};
+    ///
+    /// let table = Table::for_game(Game::TIC_TAC_TOE)?;
+    /// let play = table.solve(&Board::parse(table.game(), ".../XOO/.X.")?)?.play.unwrap();
+    /// assert_eq!((play.value, play.best), (Value::XWins, vec![table.game().cell(3, 1).unwrap()]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`contains`](Self::contains).
+    pub fn solve(&self, board: &Board) -> Result<Solution, AnswerError> {
+        Referee::from(self.clone()).solve(board)
+    }
+}

@@ -1,3 +1,57 @@
-//! The `noughts` command.
+//! The `noughts` command: arguments and printing, over the library.
 
-fn main() {}
+mod args;
+mod batch;
+mod check;
+mod draw;
+mod generate;
+mod hyphens;
+mod output;
+mod progress;
+mod stats;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use output::Outcome;
+
+/// Every reachable position of tic-tac-toe and its relatives, solved, in a table
+#[derive(Parser)]
+#[command(
+    version,
+    after_help = "\
+Examples:
+  noughts check XXX/OO./... O.O/XXX/.O.
+  noughts generate --game 5x5k4
+
+The exit status is 0 if all is valid or agrees, 1 for an invalid board or a disagreement, and 2 for an error.
+Tables are kept in the folder NOUGHTS_TABLES, by default noughts/ in the platform's data folder."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Generate(generate::Args),
+    Check(check::Args),
+    Stats(stats::Args),
+}
+
+fn main() -> ExitCode {
+    let result = match Cli::parse_from(hyphens::protect(&Cli::command(), std::env::args_os())).command {
+        Command::Generate(args) => generate::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Stats(args) => stats::run(args),
+    };
+    let outcome = result.unwrap_or_else(|error| {
+        if output::is_closed_pipe(&error) {
+            return Outcome::Agreed;
+        }
+        output::report_error(format_args!("{error:#}"));
+        Outcome::Failed
+    });
+    ExitCode::from(outcome as u8)
+}

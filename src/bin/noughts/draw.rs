@@ -1,0 +1,41 @@
+//! Boards and verdicts, for people.
+
+use std::io::{self, Write};
+
+use noughts::internal::draw_grid;
+use noughts::{Check, Game, Status, Turn};
+
+use crate::output::{BAD, GOOD, Screen};
+
+/// A wider board would wrap on a usual terminal.
+const MAX_DRAWN_COLUMNS: usize = 26;
+
+pub fn fits_screen(game: Game) -> bool {
+    game.cols() <= MAX_DRAWN_COLUMNS
+}
+
+/// The board of `check`, with its winning or offending cells in brackets and in colour.
+pub fn highlighted(check: &Check, screen: Screen) -> String {
+    let (highlights, style) = (check.highlights(), screen.style(if check.valid { GOOD } else { BAD }));
+    draw_grid(check.board.game(), |cell| {
+        let mark = check.board.get(cell).map_or_else(|| " ".to_owned(), |player| player.to_string());
+        if highlights.contains(&cell) { (format!("{style}[{mark}]{style:#}"), 3) } else { (mark, 1) }
+    })
+}
+
+/// The board and its verdict, with no newline: `XXX/OO./...  valid: X won`.
+pub fn write_verdict(out: &mut impl Write, check: &Check, screen: Screen) -> io::Result<()> {
+    let (good, bad) = (screen.style(GOOD), screen.style(BAD));
+    if let (Some(reason), Some(message)) = (check.reason, &check.message) {
+        return write!(out, "{}  {bad}invalid{bad:#} ({reason}): {message}", check.board);
+    }
+    let standing = match (check.status, check.to_move) {
+        (Some(Status::XWon), _) => "X won",
+        (Some(Status::OWon), _) => "O won",
+        (_, Some(Turn::X)) => "X to move",
+        (_, Some(Turn::O)) => "O to move",
+        (_, Some(Turn::Either)) => "either player to move",
+        (_, None) => "a draw",
+    };
+    write!(out, "{}  {good}valid{good:#}: {standing}", check.board)
+}

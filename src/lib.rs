@@ -14,7 +14,8 @@ pub use generate::{Estimate, GenerateError, Generated, Generator, Progress};
 pub use notation::ParseError;
 pub use store::{Count, Damage, Split, Stats};
 pub use table::{
-    AnswerError, Check, MoveResult, Origin, PerfectPlay, Referee, Solution, Source, Table, TableError, Turn,
+    AnswerError, Check, Grade, MoveResult, Origin, PerfectPlay, Referee, Solution, Source, Table, TableError,
+    Turn,
 };
 
 /// What the command, the Python package, the tests and the fuzzers need beyond the public API.

@@ -1,0 +1,75 @@
+//! How a move compares with perfect play.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use super::{MoveResult, PerfectPlay};
+use crate::game::Cell;
+
+/// How a move compares with perfect play, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Grade {
+    /// No move is better.
+    Best,
+    /// It keeps the value, but wins later or loses sooner than the best move.
+    Slower,
+    /// It gives away a win or a draw.
+    Blunder,
+    /// The rules do not allow it.
+    Illegal,
+    /// It names no move.
+    Unreadable,
+}
+
+impl Grade {
+    /// Its name in text and in JSON.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Grade::Best => "best",
+            Grade::Slower => "slower",
+            Grade::Blunder => "blunder",
+            Grade::Illegal => "illegal",
+            Grade::Unreadable => "unreadable",
+        }
+    }
+
+    /// Whether the move fails to keep the value.
+    pub const fn is_wrong(self) -> bool {
+        !matches!(self, Grade::Best | Grade::Slower)
+    }
+}
+
+impl fmt::Display for Grade {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl PerfectPlay {
+    /// The grade of playing `cell`. If `plies` is unknown, every move that keeps the value is best.
+    ///
+    /// ```
+    /// use noughts::{Board, Game, Grade, Table};
+    ///
+    /// let game = Game::TIC_TAC_TOE;
+    /// let play = Table::for_game(game)?.solve(&Board::parse(game, "X../.../...")?)?.play.unwrap();
+    /// let grades = [(2, 2), (1, 2), (1, 1)].map(|(row, col)| play.grade(game.cell(row, col).unwrap()));
+    /// assert_eq!(grades, [Grade::Best, Grade::Blunder, Grade::Illegal]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn grade(&self, cell: Cell) -> Grade {
+        match self.option(cell) {
+            None => Grade::Illegal,
+            Some(option) if option.value != self.value => Grade::Blunder,
+            Some(_) if self.best.contains(&cell) => Grade::Best,
+            Some(_) => Grade::Slower,
+        }
+    }
+
+    /// What playing `cell` leads to, if that is legal.
+    pub fn option(&self, cell: Cell) -> Option<MoveResult> {
+        self.options.iter().copied().find(|option| option.cell == cell)
+    }
+}

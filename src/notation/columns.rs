@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::error::Problem;
 use super::line::{Padding, read_rows, row_cells};
 use super::symbol::{Notation, Token, Tokens};
-use super::{Column, Entry, ParseError, parse_moves, read_field};
+use super::{Column, Entry, ParseError, parse_moves, quick, read_field};
+use crate::game::Escaped;
 
 /// Names for a whole board, best first. Only the first two can mean nothing else.
 pub(super) const BOARD_NAMES: [&str; 9] =
@@ -15,6 +16,9 @@ pub(super) const BOARD_NAMES: [&str; 9] =
 const OTHER_NAMES: &str = "action answer best best_move class count depth expected game game_id id idx index label \
     legal legal_moves mask move moves next next_move no outcome output player plies ply policy result reward score \
     scores split status target to_move turn unnamed:_0 valid value win winner y #";
+
+/// How many fields may stand beside a board that only their contents can point out.
+const MAX_OTHER_FIELDS: usize = 4096;
 
 /// Where the entry is among a record's fields.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,7 +34,10 @@ impl Layout {
     pub fn from_flags(notation: &Notation, names: &[&str]) -> Result<Option<Layout>, ParseError> {
         let missing = |flag, column: &Column| {
             let is_unnamed = names.iter().all(|name| name.is_empty());
-            let found = if is_unnamed { format!("1-{}", names.len()) } else { names.join(", ") };
+            let found = match is_unnamed {
+                true => format!("no header, and ends at column {}", names.len()),
+                false => format!("only {}", Escaped::quoted(&names.join(", "))),
+            };
             ParseError::from(Problem::NoColumn { flag, column: column.to_string(), found })
         };
         let find = |flag, column: &Column| {
@@ -68,6 +75,9 @@ impl Layout {
         names: &[&str],
         fields: &[&str],
     ) -> Result<Option<Layout>, ParseError> {
+        if fields.len() > notation.game.cell_count() + MAX_OTHER_FIELDS {
+            return Ok(None);
+        }
         let label = label_index(notation, names);
         // A header that leaves only its first column unnamed has an index there, as pandas and R write it.
         let has_index = names.len() > 1 && names[0].is_empty() && !names[1].is_empty();
@@ -120,7 +130,10 @@ impl Layout {
             Layout::Parts(ref parts) if parts.len() == notation.height && notation.width > 1 => {
                 read_rows(notation, texts, Padding::Loose)
             }
-            Layout::Parts(_) => notation.board(&texts.map(|text| notation.token(text)).collect::<Tokens>()),
+            Layout::Parts(_) => match quick::read_parts(notation, texts.clone(), 1) {
+                Some(board) => Ok(Entry::Board(board)),
+                None => notation.board(&texts.map(|text| notation.token(text)).collect::<Tokens>()),
+            },
         }
     }
 }

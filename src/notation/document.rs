@@ -72,17 +72,17 @@ impl<'a> Search<'a> {
             Kind::Object => self.object(node),
             _ => match self.board(node) {
                 Ok(entry) if !self.notation.options.names_entry() => self.push(Ok(entry), node, None),
-                _ if node.kind() == Kind::List => self.list(node),
+                _ if node.kind() == Kind::List && !self.is_misshapen_board(node) => self.list(node),
                 _ => {}
             },
         }
         if is_expected && self.found.len() == before {
-            self.push(
-                Err(self.why_no_board(node)),
-                node,
-                Some(node).filter(|node| node.kind() == Kind::Object),
-            );
+            self.push_failure(node);
         }
+    }
+
+    fn push_failure(&mut self, node: Node<'a>) {
+        self.push(Err(self.why_no_board(node)), node, Some(node).filter(|node| node.kind() == Kind::Object));
     }
 
     /// Looks into a member of an object that does not name its board.
@@ -106,55 +106,57 @@ impl<'a> Search<'a> {
     /// Looks into a list that is not a board: a row of fields, or a list of boards.
     fn list(&mut self, list: Node<'a>) {
         let items: Vec<Node> = list.children().collect();
-        let has_objects = items.iter().any(|item| item.kind() == Kind::Object);
-        if !has_objects && self.notation.options.names_entry() {
-            if items.iter().any(|item| item.is_scalar()) {
-                self.flagged(list, &items);
-                return;
-            }
-        } else if !has_objects {
-            let (boards, others): (Vec<Node>, Vec<Node>) =
-                items.iter().partition(|&&item| self.board(item).is_ok());
-            let is_label = |item: &Node| item.kind() == Kind::Bare || is_label_text(item);
-            match boards[..] {
-                [board] if !others.is_empty() && others.iter().all(is_label) => {
-                    return self.push(self.board(board), board, Some(list));
-                }
-                [] if items.iter().all(|item| item.is_scalar()) => {
-                    // Only a word that is no cell shows that this is a row of fields, and not a board too large.
-                    let is_word = |item: &Node| !self.notation.token(item.text()).is_known();
-                    if items.iter().any(is_word) && !self.board(list).is_err_and(|error| error.is_near_miss())
-                    {
-                        self.cells_among(list, &items);
-                    }
-                    return;
-                }
-                _ => {}
-            }
+        if items.iter().all(|item| item.kind() != Kind::Object) && self.row_of_fields(list, &items) {
+            return;
+        }
+        let mut each: Vec<Vec<Found>> = Vec::with_capacity(items.len());
+        for &item in &items {
+            let before = self.found.len();
+            self.value(item, false);
+            each.push(self.found.split_off(before));
         }
         // Once one item has a board, each of the others should.
-        let before = self.found.len();
-        let mut ends = Vec::with_capacity(items.len());
-        for &item in &items {
-            self.value(item, false);
-            ends.push(self.found.len() - before);
-        }
-        if self.found.len() > before
-            && ends.windows(2).chain([&[0, ends[0]][..]]).any(|pair| pair[0] == pair[1])
-        {
-            let mut found = self.found.split_off(before).into_iter();
-            let mut taken = 0;
-            for (item, end) in items.into_iter().zip(ends) {
-                self.found.extend(found.by_ref().take(end - taken));
-                if std::mem::replace(&mut taken, end) == end && !is_empty_group(item) {
-                    self.push(
-                        Err(self.why_no_board(item)),
-                        item,
-                        Some(item).filter(|item| !item.is_scalar()),
-                    );
+        if each.iter().any(|found| !found.is_empty()) {
+            for (item, found) in items.into_iter().zip(each) {
+                if found.is_empty() && !is_empty_group(item) {
+                    self.push_failure(item);
                 }
+                self.found.extend(found);
             }
         }
+    }
+
+    /// Whether `list` is rows of single cells. Padding would make a board of each row that has the right length.
+    fn is_misshapen_board(&self, list: Node) -> bool {
+        let is_cell = |cell: Node| cell.is_scalar() && cell.text().chars().count() <= 1;
+        let is_row = |row: Node| {
+            let is_short = row.children().count() < self.notation.game.cell_count();
+            row.kind() == Kind::List && is_short && row.children().all(is_cell)
+        };
+        !self.notation.options.names_entry() && list.children().all(is_row)
+    }
+
+    /// Reads a list such as `[board, true]`, and returns whether there is nothing more to find in it.
+    fn row_of_fields(&mut self, list: Node<'a>, items: &[Node<'a>]) -> bool {
+        if self.notation.options.names_entry() {
+            return items.iter().any(|item| item.is_scalar()) && self.flagged(list, items);
+        }
+        let (boards, others): (Vec<Node>, Vec<Node>) =
+            items.iter().partition(|&&item| self.board(item).is_ok());
+        match boards[..] {
+            [board] if !others.is_empty() && others.into_iter().all(is_label_value) => {
+                self.push(self.board(board), board, Some(list));
+            }
+            [] if is_flat_list(list) => {
+                // Only a word that is no cell shows that these are fields, and not a board too large.
+                let is_word = |item: &Node| !self.notation.token(item.text()).is_known();
+                if items.iter().any(is_word) && !self.board(list).is_err_and(|error| error.is_near_miss()) {
+                    self.cells_among(list, items);
+                }
+            }
+            _ => return false,
+        }
+        true
     }
 
     fn object(&mut self, object: Node<'a>) {
@@ -170,7 +172,11 @@ impl<'a> Search<'a> {
             return;
         }
         object.children().for_each(|member| self.member(member));
+        self.settle(object, before);
+    }
 
+    /// Relates what was found in the members of `object`, from `before` on, to the object itself.
+    fn settle(&mut self, object: Node<'a>, before: usize) {
         let is_member =
             |node: Node| object.children().any(|member| member.contains(node) && node.contains(member));
         match &mut self.found[before..] {
@@ -365,12 +371,12 @@ fn has_strings(list: Node) -> bool {
     list.children().any(|item| item.kind() == Kind::String)
 }
 
-/// Whether `node` is a word that labels boards, and not a mistyped one.
-fn is_label_text(node: &Node) -> bool {
+/// Whether `node` is a number or a word that labels boards, and not a mistyped one.
+fn is_label_value(node: Node) -> bool {
     const LABELS: &str =
         "draw false illegal invalid legal loss negative no o ongoing positive tie true valid win x yes";
     let text = plain(node.text());
-    LABELS.split(' ').any(|label| text.split('_').next() == Some(label))
+    node.kind() == Kind::Bare || LABELS.split(' ').any(|label| text.split('_').next() == Some(label))
 }
 
 /// Whether `node` is a group of cases that has none.

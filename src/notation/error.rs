@@ -90,7 +90,7 @@ pub(super) enum Problem {
         .first + .cells - 1, .last + 1 - .cells
     )]
     ExtraCells { game: Game, cells: usize, first: usize, last: usize },
-    #[error("{flag} names the column {}, but there are only {}", Escaped::quoted(.column), Escaped::quoted(.found))]
+    #[error("{flag} names the column {}, but the input has {found}", Escaped::quoted(.column))]
     NoColumn { flag: &'static str, column: String, found: String },
     #[error("found {}, but the table has {expected}", Counted(*.found, "column"))]
     FieldCount { found: usize, expected: usize },
@@ -146,6 +146,7 @@ impl Size {
     fn advice(self, game: Game) -> String {
         let (rows, cols) = match self {
             Size::Grid { rows, cols } => (rows, cols),
+            Size::Cells(0) => return "write each empty cell as `.`".into(),
             Size::Cells(42) => (6, 7),
             Size::Cells(cells) if cells > 255 * 255 || cells.isqrt().pow(2) == cells => {
                 (cells.isqrt(), cells.div_ceil(cells.isqrt().max(1)))

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::error::Problem;
-use super::row::{Row, Style, is_rule, is_sequence};
+use super::row::{Row, Style, is_off_centre, is_rule, is_sequence};
 use super::source::Source;
 use super::symbol::{Notation, Token, Tokens};
 use super::{Entry, ParseError, line, prose};
@@ -50,7 +50,13 @@ impl Grid {
         self.rows.len()
     }
 
-    pub fn is_blank(&self) -> bool {
+    /// Whether its first line, which is blank, only stands above a grid of `height` rows, or above none.
+    pub fn starts_below_first_line(&self, height: usize) -> bool {
+        let is_one_too_tall = self.height() == height + 1 && !self.rows[height].is_blank();
+        is_one_too_tall || self.is_blank() && self.height() != height || self.is_tight && self.shows_empties()
+    }
+
+    fn is_blank(&self) -> bool {
         self.rows.iter().all(Row::is_blank)
     }
 
@@ -62,6 +68,11 @@ impl Grid {
 impl Grids {
     pub fn have_begun(&self) -> bool {
         self.is_tight.is_some()
+    }
+
+    /// What follows the last row of each grid, once they have shown that no row can be short.
+    pub fn plain_ending(&self) -> Option<&'static str> {
+        self.is_tight.filter(|_| self.shows_empties).map(|is_tight| if is_tight { "\n" } else { "\n\n" })
     }
 
     pub fn show_empties(&self) -> bool {
@@ -171,7 +182,7 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
             }
             grid.has_header_rule |= grid.height() == 1;
             (grid.has_rules, after_rule) = (true, true);
-        } else if prose::is_comment(notation, text) && grid.height() < notation.height {
+        } else if grid.height() < notation.height && is_filler(notation, model, text) {
             grid.line_count += 1;
         } else if grid.height() < limit && continues(notation, &grid, model, &row, text) {
             grid.rows.push(row);
@@ -184,26 +195,30 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
     grid
 }
 
+/// Whether `text` is no row of a grid with rows like `model`, and does not end it either.
+fn is_filler(notation: &Notation, model: &Row, text: &str) -> bool {
+    prose::is_comment(notation, text) || model.style == Style::Barred && text.trim().is_empty()
+}
+
 /// Whether `row`, whose line is `text`, goes on a grid with rows like `model`.
 fn continues(notation: &Notation, grid: &Grid, model: &Row, row: &Row, text: &str) -> bool {
     let is_complete = grid.height() >= notation.height;
-    if text.trim().is_empty() && row.style == Style::Packed {
+    if row.style == Style::Packed && row.is_blank() {
+        // Below a complete grid, a line of spaces is a row only where the empty cells are spaces too.
         return !is_complete
-            || row.cells.len() == notation.width
-                && text.len() == notation.width
-                && !grid.shows_empties()
-                && model.style == Style::Packed;
+            || text.len() == notation.width && model.style == Style::Packed && !grid.shows_empties();
     }
     let is_alike = row.style == model.style && row.cells.len() == model.cells.len();
-    if row.is_clean() {
-        let is_own_board = || row.cells.len() > notation.width && line::read(notation, text).is_ok();
-        return is_alike
-            || (row.style == model.style || row.is_axis || model.is_axis || !is_complete) && !is_own_board();
+    let is_board = || line::read(notation, text).is_ok();
+    if !row.is_clean() {
+        // A mistyped row keeps its place, so that the grids after it keep theirs.
+        return is_alike && (!is_complete || 2 * row.unknown_count() < row.cells.len()) && !is_board();
     }
-    // A mistyped row keeps its place, so that the grids after it keep theirs.
-    is_alike
-        && (!is_complete || 2 * row.unknown_count() < row.cells.len())
-        && line::read(notation, text).is_err()
+    if !grid.has_rules && is_off_centre(text) && is_board() {
+        return false;
+    }
+    let may_belong = !is_complete || row.style == model.style || row.is_axis || model.is_axis;
+    is_alike || may_belong && !(row.cells.len() > notation.width && is_board())
 }
 
 /// Whether every second line is `-|-|-`, in a grid that does not write its empty cells as dashes.

@@ -5,51 +5,13 @@ use smallvec::SmallVec;
 use super::error::Problem;
 use super::split::{split, unquote};
 use super::symbol::{Notation, Token, Tokens};
-use super::{Entry, ParseError};
-use crate::game::{Board, Game, Position};
-
-/// The fast path: a board of `X`, `O` and `.`, with `/` between all its rows or none, at the start of `bytes`.
-/// Returns the board and its length.
-#[inline]
-pub(super) fn read_canonical(game: Game, bytes: &[u8]) -> Option<(Board, usize)> {
-    // Looking up a cell's two bits takes no branch, which random boards would mispredict.
-    const NO_CELL: u8 = 4;
-    const BITS: [u8; 256] = {
-        let mut bits = [NO_CELL; 256];
-        (bits[b'.' as usize], bits[b'X' as usize], bits[b'O' as usize]) = (0, 1, 2);
-        (bits[b'x' as usize], bits[b'o' as usize]) = (1, 2);
-        bits
-    };
-    if game.cell_count() > Position::MAX_CELLS {
-        return None;
-    }
-    let has_slashes = game.rows() > 1 && bytes.get(game.cols()) == Some(&b'/');
-    let stride = game.cols() + usize::from(has_slashes);
-    let text = bytes.get(..stride * (game.rows() - 1) + game.cols())?;
-    let (mut position, mut index, mut seen) = (Position::default(), 0, 0);
-    for row in text.chunks(stride) {
-        let (cells, slash) = row.split_at(game.cols());
-        for &byte in cells {
-            let bits = BITS[usize::from(byte)];
-            position.x |= u64::from(bits & 1) << index;
-            position.o |= u64::from(bits >> 1 & 1) << index;
-            seen |= bits;
-            index += 1;
-        }
-        if seen & NO_CELL != 0 || !matches!(slash, [] | [b'/']) {
-            return None;
-        }
-    }
-    Some((Board::from_position(game, position), text.len()))
-}
+use super::{Entry, ParseError, quick};
 
 /// Reads `text`, all of which is one board.
 pub(super) fn read(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
     let text = unquote(text);
-    if notation.options.symbols.is_none()
-        && notation.options.order == super::Order::Rows
-        && let Some((board, length)) = read_canonical(notation.game, text.as_bytes())
-        && length == text.len()
+    if quick::applies(notation)
+        && let Some(board) = quick::read_whole(notation.game, text)
     {
         return Ok(Entry::Board(board));
     }
@@ -119,6 +81,9 @@ pub(super) fn read_rows<'a>(
     texts: impl Iterator<Item = &'a str> + Clone,
     padding: Padding,
 ) -> Result<Entry, ParseError> {
+    if let Some(board) = quick::read_parts(notation, texts.clone(), notation.width) {
+        return Ok(Entry::Board(board));
+    }
     let mut rows: SmallVec<[Tokens; 4]> =
         texts.clone().map(|text| row_cells(notation, text, padding)).collect();
     let may_pad = rows.len() == notation.height && rows.iter().all(|row| row.len() <= notation.width);

@@ -280,6 +280,18 @@ impl<'a, R: Read> Parser<'a, R> {
     /// Passes over white space and comments, and returns what follows.
     #[inline]
     fn skip_space(&mut self) -> Result<Option<char>, Stop> {
+        let is_solid = |byte: u8| byte.is_ascii_graphic() && byte != b'#' && byte != b'/';
+        match self.source.buffered().as_bytes().get(self.offset..) {
+            Some(&[byte, ..]) if is_solid(byte) => Ok(Some(char::from(byte))),
+            Some(&[b' ', byte, ..]) if is_solid(byte) => {
+                self.offset += 1;
+                Ok(Some(char::from(byte)))
+            }
+            _ => self.skip_much_space(),
+        }
+    }
+
+    fn skip_much_space(&mut self) -> Result<Option<char>, Stop> {
         let mut in_comment = false;
         while let Some(char) = self.peek() {
             in_comment = char != '\n' && (in_comment || char == '#' || char == '/' && self.slash_follows());
@@ -308,9 +320,11 @@ impl<'a, R: Read> Parser<'a, R> {
         }
     }
 
+    #[inline]
     fn take(&mut self, wanted: char) -> Result<bool, Stop> {
-        self.skip_space()?;
-        Ok(self.take_here(wanted))
+        let is_next = self.skip_space()? == Some(wanted);
+        self.offset += usize::from(is_next);
+        Ok(is_next)
     }
 
     fn take_here(&mut self, wanted: char) -> bool {

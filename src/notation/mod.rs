@@ -9,6 +9,7 @@
 //! columns                   which of a record's fields hold the board
 //! line                      one piece of text -> rows or cells
 //! symbol                    cells -> a board
+//! quick                     the commonest forms -> a board, in one step
 //! ```
 
 mod columns;
@@ -21,6 +22,7 @@ mod moves;
 mod options;
 mod print;
 mod prose;
+mod quick;
 mod reader;
 mod record;
 mod row;
@@ -70,8 +72,7 @@ impl Board {
 /// Reads exactly one board, as [`Board::parse`] does, but with options, and a double mark is no error.
 pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<Entry, ParseError> {
     if options.is_plain()
-        && let Some((board, length)) = line::read_canonical(game, text.as_bytes())
-        && length == text.len()
+        && let Some(board) = quick::read_whole(game, text)
     {
         return Ok(Entry::Board(board));
     }

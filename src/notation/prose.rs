@@ -6,13 +6,29 @@ use super::symbol::{Notation, Token};
 pub(super) fn is_comment(notation: &Notation, line: &str) -> bool {
     let line = line.trim_start();
     match line.as_bytes() {
-        // A header may name its first column `#`.
-        [b'#', b',' | b';' | b'\t', ..] => false,
+        [b'#', ..] if starts_with_hash_field(line) => false,
         [sign @ (b'#' | b'%'), ..] => !notation.claims(char::from(*sign)),
         // The slashes may stand after two empty rows.
         [b'/', b'/', rest @ ..] => rest.is_empty() || !rest.iter().all(|byte| b"XOxo/".contains(byte)),
         _ => line.starts_with("```") && !line.trim_end()[3..].ends_with("```"),
     }
+}
+
+/// Whether `line` starts with a column named `#`, an id such as `#7`, or a spreadsheet's `#N/A` or `#DIV/0!`.
+fn starts_with_hash_field(line: &str) -> bool {
+    line[1..].split_once([',', ';', '\t']).is_some_and(|(field, _)| {
+        let is_error = field == "N/A" || field.ends_with(['!', '?']) && !field.contains(char::is_lowercase);
+        is_error || field.bytes().all(|byte| byte.is_ascii_digit())
+    })
+}
+
+/// Whether `line` is a title that a spreadsheet has padded with empty fields, which are then no cells.
+pub(super) fn is_padded_title(notation: &Notation, line: &str) -> bool {
+    let title = line.trim_end_matches([',', ';', '\t']);
+    let starts_with_word =
+        title.trim_start_matches('"').chars().take(3).filter(|char| char.is_alphabetic()).count() == 3;
+    let has_cell = title.split([',', ';', '\t']).any(|field| notation.token(field).is_known());
+    title.len() + 1 < line.len() && starts_with_word && !has_cell && !resembles_board(notation, title)
 }
 
 /// Whether `line` is text that stands between boards: `Board 2:`, `Output: false`, `end`.

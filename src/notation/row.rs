@@ -70,6 +70,12 @@ pub(super) fn is_rule(line: &str) -> bool {
         && line.chars().filter(|&char| is_stroke(char)).count() > 1
 }
 
+/// Whether a mark stands to one side of its space between bars, as it does in a row and not in a drawn cell.
+pub(super) fn is_off_centre(line: &str) -> bool {
+    line.split('|')
+        .any(|part| matches!(part.as_bytes(), [b' ', b' ', b'!'..=b'~'] | [b'!'..=b'~', b' ', b' ']))
+}
+
 /// Whether `labels` count up or down by one, in numbers or in letters.
 pub(super) fn is_sequence<T: AsRef<str>>(labels: impl Iterator<Item = T>) -> bool {
     let value = |label: T| match label.as_ref().as_bytes() {

@@ -37,6 +37,15 @@ pub(super) fn unquote(text: &str) -> &str {
 pub(super) fn split(line: &str, separator: char) -> Fields<'_> {
     let separates = |char: char| char == separator || separator == ' ' && char.is_whitespace();
     let mut fields = Fields::new();
+    let is_plain = |byte: u8| byte.is_ascii() && !matches!(byte, b'"' | b'\'' | b'`' | b'[');
+    if separator != ' ' && line.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        let mut start = 0;
+        for part in line.as_bytes().split(|&byte| char::from(byte) == separator) {
+            fields.push(line[start..start + part.len()].into());
+            start += part.len() + 1;
+        }
+        return fields;
+    }
     let mut rest = if separator == ' ' { line.trim() } else { line };
     // Once a quote or a bracket is left open, looking for each later one's end would take quadratic time.
     let mut is_balanced = true;

@@ -194,7 +194,7 @@ fn whole_number(text: &str) -> Option<i32> {
         Some(digits) => (-1, digits),
         None => (1, text.strip_prefix('+').unwrap_or(text)),
     };
-    if !matches!(digits.as_bytes(), [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..]) {
+    if !matches!(digits.as_bytes(), [b'1'..=b'9', ..] | [b'0'] | [b'0', b'.', ..] | [b'0', _, b'+', ..]) {
         return None;
     }
     let value: f64 = digits.parse().ok()?;

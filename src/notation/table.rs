@@ -94,7 +94,12 @@ impl Table {
     pub fn names_its_board(&self, notation: &Notation) -> bool {
         let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
         Layout::from_names(notation, &names).is_some()
+            || self.has_moves()
             || names.iter().any(|name| BOARD_NAMES.contains(&plain(name).as_str()))
+    }
+
+    fn has_moves(&self) -> bool {
+        self.names.iter().any(|name| name.eq_ignore_ascii_case("moves"))
     }
 
     /// Whether the columns are named 0, 1, 2, ..., as pandas names them. So is the empty board in numbered cells.
@@ -173,7 +178,11 @@ impl Table {
             let names: Vec<&str> = self.names.iter().map(String::as_str).collect();
             self.layout = Layout::from_contents(notation, &names, &texts(fields))?;
         }
-        self.layout.as_ref().ok_or_else(|| why_no_board(notation, line))
+        match &self.layout {
+            Some(layout) => Ok(layout),
+            None if self.has_moves() => Err(Problem::NotABoard(line.into()).into()),
+            None => Err(why_no_board(notation, line)),
+        }
     }
 
     /// Whether the entry is surely in its place among `fields`, though there are too many or too few.

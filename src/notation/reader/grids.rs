@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Reader;
 use crate::notation::error::Problem;
-use crate::notation::row::{Row, Style, is_rule};
+use crate::notation::row::{Row, Style, is_off_centre, is_rule};
 use crate::notation::{Record, prose};
 
 /// How many more pieces than cells a row may split into: two borders and a label.
@@ -77,10 +77,12 @@ impl<R: Read> Reader<R> {
         let has_other_reading = is_board || is_list || !row.is_clean() || length != width;
         let grid = self.grids.gather(&self.notation, &mut self.source, row, blanks);
 
+        // Among boards on one line, ` X | O |   ` is one more, unless a rule or a blank line sets a grid apart.
+        if is_board && !grid.has_rules && (is_off_centre(text) || self.is_one_a_line() && blanks == 0) {
+            return false;
+        }
         let is_alone = grid.height() == 1 && !grid.has_rules && height > 1;
-        let is_stray_blank = prose::is_empty_row(text)
-            && grid.height() != height
-            && (grid.is_blank() || grid.height() == height + 1);
+        let is_stray_blank = prose::is_empty_row(text) && grid.starts_below_first_line(height);
         let is_short_list = is_list && grid.height() < height && !self.grids.have_begun();
         if is_alone && has_other_reading
             || is_stray_blank
@@ -105,7 +107,8 @@ impl<R: Read> Reader<R> {
                 false
             }
             Style::Listed => row.is_clean() && length == width && height > 1 && width > 1,
-            Style::Packed if row.is_blank() => text.len() == width && !self.grids.show_empties(),
+            Style::Packed if row.is_blank() => text.len() >= width && !self.grids.show_empties(),
+            Style::Separated if row.is_blank() => length == width,
             _ if self.is_long(row) && (self.record_count > 0 || length > usize::from(u8::MAX) + 1) => false,
             _ => row.is_clean() || is_mistyped,
         }

@@ -12,8 +12,8 @@ use super::source::Source;
 use super::stream::{Literals, literal_start};
 use super::symbol::{Notation, Token};
 use super::table::{Table, why_no_board};
-use super::{Entry, Field, Options, ParseError, ReadError, Record, line, prose};
-use crate::game::Game;
+use super::{Entry, Field, Options, ParseError, ReadError, Record, line, prose, quick};
+use crate::game::{Game, Player};
 
 /// How many lines of text may stand above the first board.
 const MAX_HEADINGS: usize = 20;
@@ -48,7 +48,7 @@ impl<R: Read> Iterator for Reader<R> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let next = match self.read_canonical_line() {
+        let next = match self.read_quickly() {
             Some(record) => Some(Ok(record)),
             None => self.read_any().inspect_err(|_| self.is_done = true).transpose(),
         };
@@ -95,18 +95,28 @@ impl<R: Read> Reader<R> {
     }
 
     #[inline]
-    fn read_canonical_line(&mut self) -> Option<Record> {
+    fn read_quickly(&mut self) -> Option<Record> {
         let is_between_lines = self.ready.is_empty() && !self.literals.is_inside() && !self.is_done;
         if !self.allows_fast_path || !is_between_lines || self.record_count == 0 || self.has_header() {
             return None;
         }
-        let bytes = self.source.buffered().as_bytes();
-        let (board, length) = line::read_canonical(self.notation.game, bytes)?;
-        if bytes.get(length) != Some(&b'\n') {
+        if self.grids.plain_ending().is_some() && self.source.buffered().starts_with('\n') {
+            self.source.advance(1, 1);
+            self.blanks += 1;
+        }
+        let (game, bytes) = (self.notation.game, self.source.buffered().as_bytes());
+        let grid_ending =
+            self.grids.plain_ending().filter(|_| game.rows() > 1 && bytes.get(game.cols()) == Some(&b'\n'));
+        let (separator, ending) = grid_ending.map_or((b'/', "\n"), |ending| (b'\n', ending));
+        let (board, length) = quick::read_start(game, bytes, separator)?;
+        // Dashes alone may be the border of a grid.
+        let may_be_rule = || bytes[0] != b'.' && Player::BOTH.iter().all(|&player| board.count(player) == 0);
+        if !bytes[length..].starts_with(ending.as_bytes()) || may_be_rule() {
             return None;
         }
         let record = Record::new(self.source.line(), Ok(Entry::Board(board)));
-        self.source.advance(length + 1, 1);
+        let lines = ending.len() + if grid_ending.is_some() { game.rows() - 1 } else { 0 };
+        self.source.advance(length + ending.len(), lines as u64);
         self.blanks = 0;
         Some(record)
     }
@@ -171,6 +181,10 @@ impl<R: Read> Reader<R> {
         if self.read_declaration(text)? || self.read_table_row(text) {
             return Ok(());
         }
+        if self.may_have_heading() && prose::is_padded_title(&self.notation, text) {
+            self.push_heading(text);
+            return Ok(());
+        }
         if self.notation.options.names_entry() {
             return self.read_flagged(text);
         }
@@ -184,10 +198,7 @@ impl<R: Read> Reader<R> {
         }
         let is_filler = match is_board {
             true => prose::is_empty_row(text) && !self.blanks_are_cells(),
-            false => {
-                prose::is_empty_row(text)
-                    || is_rule(text) && (self.record_count == 0 || !self.is_one_a_line())
-            }
+            false => prose::is_empty_row(text) || is_rule(text) && !self.is_one_a_line(),
         };
         if is_filler {
             self.source.skip(1);
@@ -226,7 +237,7 @@ impl<R: Read> Reader<R> {
             },
         };
         let is_prose = !error.is_near_miss() && !prose::resembles_board(&self.notation, text);
-        if is_prose && self.record_count == 0 && self.headings.len() < MAX_HEADINGS {
+        if is_prose && self.may_have_heading() {
             self.push_heading(text);
         } else if is_prose && prose::is_caption(text) {
             self.source.skip(1);
@@ -243,6 +254,10 @@ impl<R: Read> Reader<R> {
         }
         self.ready.push_back(record);
         self.source.skip(1);
+    }
+
+    fn may_have_heading(&self) -> bool {
+        self.record_count == 0 && self.headings.len() < MAX_HEADINGS
     }
 
     fn push_heading(&mut self, text: &str) {

@@ -123,6 +123,8 @@ fn another_size_suggests_its_game() {
         ("", "XO...X..........", &["line 1*--game 4x4k"]),
         ("", r#"["XOX ","OXO ","XOX "]"#, &["line 1*--game 3x4k"]),
         ("", "[[1,0],[0,0]]", &["line 1*--game 2x2k"]),
+        ("", r#"[["X","O",""],["","X",""]]"#, &["line 1*--game 2x3k"]),
+        ("", r#"[["X","O"],["","X",""],["","",""]]"#, &["line 1*2 cells in row 1"]),
         ("", "XO/OX", &["line 1*--game 2x2k"]),
         ("", "XO..X...", &["line 1*8 cells"]),
         ("", "X,O,X", &["line 1*--game"]),

@@ -21,6 +21,16 @@ fn judges_input() {
         ("", "XO..X....\nXXXOO....\nend\n", BOTH),
         ("", "XO \n X \n   \n   \n X \n   \n", &[BOARD, ".../.X./..."]),
         ("", "XO-|-X-|---\n---|---|---\nXXX|OO-|---", &[BOARD, ".../.../...", OTHER]),
+        (
+            "",
+            "XO | X |   \n   |   |   \n   |  X|   \n   |   |   ",
+            &["line 1*2 rows", ".../..X/...", ".../.../..."],
+        ),
+        (
+            "",
+            "XOX| X |   \n   |   |   \n   | X |   \n   |   |   ",
+            &["XOX/.X./...", ".../.../...", ".../.X./...", ".../.../..."],
+        ),
         ("", "3\nXO.\n.X.\n...\n", &[BOARD, "line 1*says 3 boards"]),
         ("", "XO.\n.X.\n\nXXX\nOO.\n...\n", &["line 1*2 rows", OTHER]),
         ("", "XO.\n.Q.\n...\nXXX\nOO.\n...\n", &["line 1*`Q`", OTHER]),
@@ -58,6 +68,9 @@ fn tables() {
         ("", &format!("{header}{cells}").replace(',', ";"), BOTH),
         ("", &format!("{header}{cells}").replace(',', "\t"), BOTH),
         ("", &format!("{header}{numbers}"), BOTH),
+        ("", &format!("Endgames,,,,,,,,,\n,,,,,,,,,\n{header}{numbers}"), BOTH),
+        ("", "#,board\n#1,XO./.X./...\n#2,XXX/OO./...", BOTH),
+        ("", &format!("{header}#N/A,o,b,b,x,b,b,b,b,true"), &["line 2*`#N/A`"]),
         ("", &format!("a,b,c,d,e,f,g,h,i,winner\n{numbers}"), BOTH),
         ("", &format!("0,1,2,3,4,5,6,7,8,label\n{numbers}"), BOTH),
         ("", &format!("% Weka\n@RELATION t\n{attributes}@data\n{cells}"), BOTH),
@@ -86,6 +99,7 @@ fn tables() {
         ("moves=game", "id,game\n1,\"1 1, 2 2\"\n2,r1c1\n3,?", &["2 moves", "1 moves", "line 4*"]),
         ("game=connect-four moves=1", "4453 1\n44 -2", &["4 moves", "2 moves"]),
         ("moves=1", "1 1; 2 2\n1 1, 2 2, 3 3", &["2 moves", "3 moves"]),
+        ("game=connect-four", "moves,score\n4453,1", &["line 2*--moves-column"]),
         ("", header, &["fatal: found no board*"]),
     ]);
 }

@@ -89,7 +89,8 @@ impl<'a> Search<'a> {
     fn member(&mut self, node: Node<'a>) {
         let before = self.found.len();
         let name = plain(node.key());
-        if !self.is_label(node) && !(is_other_name(&name) && self.board(node).is_ok()) {
+        let is_beside_board = self.is_label(node) || is_other_name(&name) && self.board(node).is_ok();
+        if !is_beside_board {
             let is_empty = node.kind() == Kind::List && node.children().next().is_none();
             self.value(node, matches!(name.as_str(), "board" | "boards") && !is_empty);
         }

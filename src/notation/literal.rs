@@ -209,6 +209,9 @@ impl<'a, R: Read> Parser<'a, R> {
     fn scalar(&mut self) -> Result<(Kind, Range<usize>), Stop> {
         let start = self.tree.text.len();
         let first = self.skip_space()?;
+        if first == Some('"') && self.copy_plain_string() {
+            return Ok((Kind::String, start..self.tree.text.len()));
+        }
         let Some((opener, closers)) = first.and_then(|first| Some((first, closing_quotes(first)?))) else {
             self.copy_until(|char| {
                 char.is_whitespace() || matches!(char, ',' | ':' | '[' | ']' | '{' | '}' | '(' | ')')
@@ -227,6 +230,17 @@ impl<'a, R: Read> Parser<'a, R> {
                 }
             }
         }
+    }
+
+    /// The fast path: reads the string in double quotes ahead, if it has arrived whole and has no escape.
+    #[inline]
+    fn copy_plain_string(&mut self) -> bool {
+        let rest = &self.source.buffered()[self.offset + 1..];
+        let end = rest.bytes().position(|byte| matches!(byte, b'"' | b'\\' | b'\n'));
+        let Some(end) = end.filter(|&end| rest.as_bytes()[end] == b'"') else { return false };
+        self.tree.text.push_str(&rest[..end]);
+        self.offset += end + 2;
+        true
     }
 
     /// Reads the escape that starts at the backslash ahead.

@@ -105,14 +105,17 @@ impl<R: Read> Source<R> {
 
     fn find_line_end(&mut self) -> Option<usize> {
         let from = self.line_ends.back().map_or(0, |end| end + 1 - self.start);
+        if from > MAX_AHEAD_BYTES {
+            return None;
+        }
         let mut searched = from;
-        while from <= MAX_AHEAD_BYTES {
+        loop {
             let found = self.buffered().get(searched..)?.find('\n').map(|at| searched + at);
             searched = found.unwrap_or(self.buffered().len());
             if searched - from > MAX_LINE_BYTES {
                 self.text.truncate(self.start + from);
                 self.fail(ReadError::LongLine);
-                break;
+                return None;
             }
             if found.is_some() {
                 return Some(self.start + searched);
@@ -121,7 +124,6 @@ impl<R: Read> Source<R> {
                 return (self.buffered().len() > from).then_some(self.text.len());
             }
         }
-        None
     }
 
     /// Waits for more text. Returns false if none will come.

@@ -1,5 +1,6 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 
+pub mod audit;
 mod game;
 mod generate;
 mod index;
@@ -28,12 +29,25 @@ pub mod internal {
     pub use crate::notation::{
         Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
+        spreadsheet_cell,
     };
     pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
     pub use crate::store::OutputFile;
     pub use crate::table::{
         Found, check_entry, default_path, explanation, solve_checked, starter, stored_games,
     };
+
+    /// The audits, and the boards and protocols that they use.
+    pub mod audit {
+        pub use crate::audit::boards::{AllBoards, Domain};
+        pub use crate::audit::claim::Claim;
+        pub use crate::audit::function::{Reply, run_sequentially};
+        pub use crate::audit::plan::MAX_FAILURES;
+        pub use crate::audit::protocol::{Answer, InputWriter, Protocol, UnknownProtocol};
+        pub use crate::audit::rules::{Checker, audit_rules};
+        pub use crate::audit::sample::sample;
+        pub use crate::audit::tally::simplest_first;
+    }
 
     /// The rule checkers, their explanations, and games in progress.
     pub mod rules {

@@ -28,6 +28,7 @@ mod record;
 mod row;
 mod source;
 mod split;
+mod spreadsheet;
 mod stream;
 mod symbol;
 mod table;
@@ -40,6 +41,7 @@ pub use options::{Column, Columns, MoveFormat, OptionError, Options, Order, Symb
 pub use print::{draw_grid, judge_grid, leetcode_array};
 pub use reader::Reader;
 pub use record::{Entry, Field, Record};
+pub use spreadsheet::spreadsheet_cell;
 
 use crate::game::{Board, Game};
 use error::Problem;

@@ -204,7 +204,8 @@ impl Referee {
         Check { explanation, ..check }
     }
 
-    fn verdict(&self, board: &Board, first: Player) -> Result<Verdict, AnswerError> {
+    #[inline]
+    pub(crate) fn verdict(&self, board: &Board, first: Player) -> Result<Verdict, AnswerError> {
         let Some(table) = &self.table else { return Ok(rules::check(board, first)?) };
         let as_stored = with_x_first(board, first);
         if table.contains(&as_stored)? {

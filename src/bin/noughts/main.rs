@@ -1,6 +1,7 @@
 //! The `noughts` command: arguments and printing, over the library.
 
 mod args;
+mod audit;
 mod batch;
 mod check;
 mod draw;
@@ -38,6 +39,7 @@ enum Command {
     Generate(generate::Args),
     Check(check::Args),
     Stats(stats::Args),
+    Audit(audit::Args),
 }
 
 fn main() -> ExitCode {
@@ -45,6 +47,7 @@ fn main() -> ExitCode {
         Command::Generate(args) => generate::run(args),
         Command::Check(args) => check::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::Audit(args) => audit::run(args),
     };
     let outcome = result.unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {

@@ -1,0 +1,97 @@
+//! Every board of a game, by number.
+
+use std::ops::Range;
+
+use crate::game::{Board, Game, Position};
+use crate::rules::Verdict;
+
+/// Which boards are of interest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    /// Valid or not.
+    All,
+    /// The valid ones.
+    Reachable,
+    /// The valid ones on which the game goes on.
+    Unfinished,
+}
+
+impl Domain {
+    /// Whether it has the boards with this verdict.
+    #[inline]
+    pub fn admits(self, verdict: Verdict) -> bool {
+        match self {
+            Domain::All => true,
+            Domain::Reachable => verdict.status().is_some(),
+            Domain::Unfinished => verdict.to_move().is_some(),
+        }
+    }
+}
+
+/// The 3^n boards of a game. A board's number has a ternary digit for each cell, lowest first in reading
+/// order: 0 for empty, 1 for X and 2 for O.
+#[derive(Clone, Copy, Debug)]
+pub struct AllBoards {
+    game: Game,
+    count: u64,
+}
+
+impl AllBoards {
+    /// The boards of `game`, or `None` above 40 cells, where their numbers do not fit.
+    pub fn new(game: Game) -> Option<AllBoards> {
+        Some(AllBoards { game, count: 3u64.checked_pow(game.cell_count() as u32)? })
+    }
+
+    /// How many there are.
+    pub fn count(self) -> u64 {
+        self.count
+    }
+
+    /// All of them, in order.
+    pub fn iter(self) -> impl Iterator<Item = Board> + Clone {
+        self.range(0..self.count)
+    }
+
+    /// Those with these numbers. Each follows from the last in a few instructions.
+    #[inline]
+    pub fn range(self, numbers: Range<u64>) -> impl Iterator<Item = Board> + Clone {
+        let mut next = position_of(numbers.start);
+        (numbers.start..numbers.end.min(self.count)).map(move |_| {
+            let position = next;
+            next = successor(position);
+            Board::from_position(self.game, position)
+        })
+    }
+}
+
+fn position_of(mut number: u64) -> Position {
+    let (mut position, mut cell) = (Position::default(), 0);
+    while number > 0 {
+        position.x |= u64::from(number % 3 == 1) << cell;
+        position.o |= u64::from(number % 3 == 2) << cell;
+        (number, cell) = (number / 3, cell + 1);
+    }
+    position
+}
+
+/// Adds one: the carry clears the leading Os, and turns the next cell from empty to X or from X to O.
+#[inline]
+fn successor(Position { x, o }: Position) -> Position {
+    let carry = (o + 1) & !o;
+    Position { x: x ^ carry, o: o & (o + 1) | x & carry }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stepping_agrees_with_the_numbers() {
+        for number in (0..20_000).chain([3u64.pow(39) - 1]) {
+            assert_eq!(successor(position_of(number)), position_of(number + 1));
+        }
+        let all = AllBoards::new(Game::TIC_TAC_TOE).unwrap();
+        assert_eq!(all.iter().collect::<std::collections::HashSet<_>>().len(), 19_683);
+        assert_eq!(all.range(5..99_999).next().unwrap().to_string(), "OX./.../...");
+    }
+}

@@ -1,0 +1,27 @@
+//! Compares your own checker with the table, on every board.
+//!
+//! ```should_panic
+//! use noughts::{Board, Game, Player};
+//!
+//! fn is_valid(board: &Board) -> bool {
+//!     matches!(board.count(Player::X).checked_sub(board.count(Player::O)), Some(0 | 1))
+//! }
+//!
+//! // This fails: the checker lets the game go on after a win.
+//! noughts::audit::assert_agrees(Game::TIC_TAC_TOE, is_valid);
+//! ```
+
+pub(crate) mod boards;
+pub(crate) mod claim;
+pub(crate) mod function;
+mod invent;
+pub(crate) mod plan;
+pub(crate) mod protocol;
+mod report;
+pub(crate) mod rules;
+pub(crate) mod sample;
+pub(crate) mod tally;
+
+pub use function::assert_agrees;
+pub use plan::{Audit, AuditError};
+pub use report::{Group, Kind, Report};

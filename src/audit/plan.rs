@@ -1,0 +1,168 @@
+//! Which boards an audit asks about.
+
+use std::ops::Range;
+
+use super::boards::AllBoards;
+use super::sample::sample;
+use crate::game::{Board, Game, Thousands};
+use crate::rules::Verdict;
+use crate::table::{AnswerError, Referee, TableError};
+
+/// An audit stops after this many failures, unless told otherwise.
+pub const MAX_FAILURES: u64 = 100;
+
+/// A sample is held in memory, so its boards and their cells are limited.
+const MAX_SAMPLE: usize = 10_000_000;
+const MAX_SAMPLE_CELLS: usize = 1 << 30;
+/// On large boards the default sample is smaller, so that it takes seconds to make.
+const DEFAULT_SAMPLE_CELLS: usize = 25_000_000;
+
+/// An audit against a game's table, or against the exact rules where it has none.
+///
+/// Up to 16 cells it takes every board. Above that it takes a seeded sample, mostly of played-out games and near
+/// misses of them, with every reason and status that the game has.
+///
+/// ```
+/// use noughts::audit::Audit;
+///
+/// let report = Audit::for_game("3x3k3".parse()?)?.run(|_board| true)?;
+/// assert_eq!((report.boards, report.false_accepts), (19_683, 19_683 - 5_478));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Audit {
+    pub(super) referee: Referee,
+    sample: Option<usize>,
+    seed: u64,
+}
+
+/// Why an audit could not be carried out.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AuditError {
+    /// The right answer for a board is not known.
+    #[error(transparent)]
+    Answer(#[from] AnswerError),
+    /// The sample asked for is empty, or too large to hold.
+    #[error("a sample of {game} has 1 to {} boards", Thousands(*.most as u64))]
+    #[non_exhaustive]
+    SampleSize {
+        /// The game.
+        game: Game,
+        /// The largest sample of it.
+        most: usize,
+    },
+}
+
+impl From<TableError> for AuditError {
+    fn from(error: TableError) -> AuditError {
+        AuditError::Answer(error.into())
+    }
+}
+
+/// How many boards one kind of audit can get through.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    /// It takes every board up to this many cells.
+    pub cells: usize,
+    /// Above that, it takes this many.
+    pub sample: usize,
+}
+
+impl Reach {
+    /// For someone else's code that answers board after board.
+    pub const STREAM: Reach = Reach { cells: 16, sample: 100_000 };
+}
+
+impl Audit {
+    /// An audit against a [`Table`](crate::Table), or against a [`Referee`]'s. X moves first.
+    pub fn new(truth: impl Into<Referee>) -> Audit {
+        Audit { referee: truth.into(), sample: None, seed: 0 }
+    }
+
+    /// An audit against the table that [`Referee::for_game`] finds.
+    ///
+    /// # Errors
+    ///
+    /// A table that is there must be sound.
+    pub fn for_game(game: Game) -> Result<Audit, TableError> {
+        Referee::for_game(game).map(Audit::new)
+    }
+
+    /// Takes a sample of so many boards, or every board if the game has no more.
+    pub fn sample(self, boards: usize) -> Audit {
+        Audit { sample: Some(boards), ..self }
+    }
+
+    /// Which sample to take. The default is 0.
+    pub fn seed(self, seed: u64) -> Audit {
+        Audit { seed, ..self }
+    }
+
+    pub(super) fn game(&self) -> Game {
+        self.referee.game()
+    }
+
+    /// Chooses the boards. `admits` narrows only a sample.
+    pub(super) fn select(
+        &self,
+        reach: Reach,
+        admits: impl FnMut(&Board, Verdict) -> bool,
+    ) -> Result<Selection, AuditError> {
+        let (game, cells) = (self.game(), self.game().cell_count());
+        let is_within_reach =
+            |all: &AllBoards| self.sample.map_or(cells <= reach.cells, |size| size as u64 >= all.count());
+        if let Some(all) = AllBoards::new(game).filter(is_within_reach) {
+            return Ok(Selection::Every(all));
+        }
+        let size = self.sample.unwrap_or(reach.sample.min(DEFAULT_SAMPLE_CELLS / cells));
+        let most = MAX_SAMPLE.min(MAX_SAMPLE_CELLS / cells);
+        if !(1..=most).contains(&size) {
+            return Err(AuditError::SampleSize { game, most });
+        }
+        Ok(Selection::Sample { boards: sample(game, size, self.seed, admits), seed: self.seed })
+    }
+}
+
+/// The boards of an audit, by number.
+pub(super) enum Selection {
+    Every(AllBoards),
+    Sample { boards: Vec<Board>, seed: u64 },
+}
+
+impl Selection {
+    pub fn count(&self) -> u64 {
+        match self {
+            Selection::Every(all) => all.count(),
+            Selection::Sample { boards, .. } => boards.len() as u64,
+        }
+    }
+
+    pub fn seed(&self) -> Option<u64> {
+        match *self {
+            Selection::Every(_) => None,
+            Selection::Sample { seed, .. } => Some(seed),
+        }
+    }
+
+    /// The numbers of all the boards, in parts of up to `size`.
+    pub fn parts(&self, size: u64) -> Vec<Range<u64>> {
+        let count = self.count();
+        (0..count.div_ceil(size)).map(|part| part * size..count.min((part + 1) * size)).collect()
+    }
+
+    #[inline]
+    pub fn try_for_each<E>(
+        &self,
+        numbers: Range<u64>,
+        mut visit: impl FnMut(&Board) -> Result<(), E>,
+    ) -> Result<(), E> {
+        match self {
+            Selection::Every(all) => all.range(numbers).try_for_each(|board| visit(&board)),
+            Selection::Sample { boards, .. } => {
+                boards[numbers.start as usize..numbers.end as usize].iter().try_for_each(visit)
+            }
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! What an audit found.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::game::{Board, Escaped, Game, Thousands};
+
+/// What an audit found. It prints for people, and serializes to the JSON of `noughts audit`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+#[must_use]
+pub struct Report {
+    /// The game.
+    pub game: Game,
+    /// How many boards were judged.
+    pub boards: u64,
+    /// Whether that is all of them: false for a sample, and after stopping early.
+    pub exhaustive: bool,
+    /// The seed, if the boards are a sample.
+    pub seed: Option<u64>,
+    /// Whether there were so many failures that the rest was not tried.
+    pub stopped_early: bool,
+    /// Invalid boards that were called valid.
+    pub false_accepts: u64,
+    /// Valid boards that were called invalid.
+    pub false_rejects: u64,
+    /// Valid boards with the wrong winner, turn or move.
+    pub wrong_results: u64,
+    /// Boards that got no usable answer.
+    pub failures: u64,
+    /// All of those by cause, in the order of [`Kind`] and then the largest first.
+    pub groups: Vec<Group>,
+    /// A player's moves that keep the result but are not the best. They are no disagreement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slower: Option<Group>,
+}
+
+/// The boards that went wrong in the same way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Group {
+    /// How they went wrong.
+    pub kind: Kind,
+    /// The reason for a false accept, the true status for a false reject or a wrong result, the grade for a move,
+    /// and `crash`, `timeout` or `bad-output` for a failure.
+    pub cause: &'static str,
+    /// How many there are.
+    pub count: u64,
+    /// The one with the fewest marks. Among equals, the first in reading order, with X before O before empty.
+    pub example: Board,
+    /// The right answer for it.
+    pub expected: String,
+    /// The answer given, or what happened instead.
+    pub got: String,
+    /// For a program, a shell command that shows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reproduce: Option<String>,
+    /// What else there is to know of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+}
+
+/// How an answer can fall short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// An invalid board is called valid.
+    FalseAccept,
+    /// A valid board is called invalid.
+    FalseReject,
+    /// The winner, the turn or the move is wrong.
+    WrongResult,
+    /// There is no usable answer.
+    Failure,
+    /// A move keeps the result, but is not the best.
+    SlowerMove,
+}
+
+impl Kind {
+    /// `count` of them, in words: `2 false accepts`.
+    fn counted(self, count: u64) -> String {
+        let noun = match self {
+            Kind::FalseAccept => "false accept",
+            Kind::FalseReject => "false reject",
+            Kind::WrongResult => "wrong result",
+            Kind::Failure => "failure",
+            Kind::SlowerMove => "slower move",
+        };
+        counted(count, noun)
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", Thousands(count), if count == 1 { "" } else { "s" })
+}
+
+impl Report {
+    /// Whether every board that was judged got the right answer.
+    pub fn agrees(&self) -> bool {
+        self.groups.is_empty()
+    }
+
+    fn write_summary(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.game, counted(self.boards, "board"))?;
+        if let Some(seed) = self.seed {
+            write!(f, " (a sample, with seed {seed})")?;
+        }
+        if self.agrees() {
+            return f.write_str(", no disagreement");
+        }
+        let totals = [
+            (Kind::FalseAccept, self.false_accepts),
+            (Kind::FalseReject, self.false_rejects),
+            (Kind::WrongResult, self.wrong_results),
+            (Kind::Failure, self.failures),
+        ];
+        for (kind, count) in totals.into_iter().filter(|&(_, count)| count > 0) {
+            write!(f, ", {}", kind.counted(count))?;
+        }
+        if self.stopped_early {
+            write!(f, "\nStopped early, after {}.", Kind::Failure.counted(self.failures))?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_summary(f)?;
+        self.groups.iter().chain(&self.slower).try_for_each(|group| write!(f, "\n\n{group}"))
+    }
+}
+
+impl fmt::Display for Group {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = if self.kind == Kind::SlowerMove { "no disagreement" } else { self.cause };
+        write!(f, "{}: {label}\n  example    {}", self.kind.counted(self.count), self.example)?;
+        let details = [
+            ("expected", Some(&self.expected)),
+            ("got", Some(&self.got)),
+            ("note", self.note.as_ref()),
+            ("reproduce", self.reproduce.as_ref()),
+        ];
+        details
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, text?)))
+            .try_for_each(|(name, text)| write!(f, "\n  {name:<10} {}", Escaped::new(text)))
+    }
+}

@@ -1,0 +1,111 @@
+//! Counts disagreements by cause, in any order and with the same result.
+
+use std::cmp::{Ordering, Reverse};
+
+use super::claim::Claim;
+use super::report::{Group, Kind, Report};
+use crate::game::{Board, Game, Player};
+use crate::rules::Verdict;
+
+/// The cause of a failure in which the code under audit broke down.
+pub(super) const CRASH: &str = "crash";
+
+/// Fewer marks come first. Then the first cell that differs decides: X, then O, then empty.
+pub fn simplest_first(one: &Board, other: &Board) -> Ordering {
+    let marks = |board: &Board| board.count(Player::X) + board.count(Player::O);
+    let rank = |mark: Option<Player>| (mark.is_none(), mark);
+    marks(one).cmp(&marks(other)).then_with(|| one.marks().map(rank).cmp(other.marks().map(rank)))
+}
+
+/// A report in the making.
+#[derive(Debug, Default)]
+pub(super) struct Tally {
+    pub boards: u64,
+    groups: Vec<Group>,
+}
+
+impl Tally {
+    /// Records `claim` if it is untrue. `words` gives the right answer and the one given.
+    #[inline]
+    pub fn judge(
+        &mut self,
+        board: &Board,
+        truth: Verdict,
+        claim: Claim,
+        words: impl FnOnce() -> [String; 2],
+    ) {
+        if claim.fits(truth) {
+            return;
+        }
+        let (kind, cause) = match truth {
+            Verdict::Invalid(reason) => (Kind::FalseAccept, reason.name()),
+            Verdict::Valid { status, .. } if claim == Claim::Invalid => (Kind::FalseReject, status.name()),
+            Verdict::Valid { status, .. } => (Kind::WrongResult, status.name()),
+        };
+        self.record(kind, cause, board, words);
+    }
+
+    /// Adds `board` to its group. `words` is called only if it becomes the example.
+    #[cold]
+    pub fn record(
+        &mut self,
+        kind: Kind,
+        cause: &'static str,
+        board: &Board,
+        words: impl FnOnce() -> [String; 2],
+    ) {
+        self.add(kind, cause, 1, board, || {
+            let [expected, got] = words();
+            Group {
+                kind,
+                cause,
+                count: 0,
+                example: board.clone(),
+                expected,
+                got,
+                reproduce: None,
+                note: None,
+            }
+        });
+    }
+
+    fn add(&mut self, kind: Kind, cause: &str, count: u64, example: &Board, group: impl FnOnce() -> Group) {
+        match self.groups.iter_mut().find(|known| known.kind == kind && known.cause == cause) {
+            Some(known) if simplest_first(example, &known.example).is_lt() => {
+                *known = Group { count: known.count + count, ..group() };
+            }
+            Some(known) => known.count += count,
+            None => self.groups.push(Group { count, ..group() }),
+        }
+    }
+
+    pub fn merged(mut self, other: Tally) -> Tally {
+        self.boards += other.boards;
+        for group in other.groups {
+            self.add(group.kind, group.cause, group.count, &group.example.clone(), || group);
+        }
+        self
+    }
+
+    pub fn count(&self, kind: Kind) -> u64 {
+        self.groups.iter().filter(|group| group.kind == kind).map(|group| group.count).sum()
+    }
+
+    /// The report on these boards, which are a sample if there is a `seed`.
+    pub fn into_report(mut self, game: Game, seed: Option<u64>, stopped_early: bool) -> Report {
+        self.groups.sort_by_key(|group| (group.kind, Reverse(group.count), group.cause));
+        Report {
+            game,
+            boards: self.boards,
+            exhaustive: seed.is_none() && !stopped_early,
+            seed,
+            stopped_early,
+            false_accepts: self.count(Kind::FalseAccept),
+            false_rejects: self.count(Kind::FalseReject),
+            wrong_results: self.count(Kind::WrongResult),
+            failures: self.count(Kind::Failure),
+            slower: self.groups.pop_if(|group| group.kind == Kind::SlowerMove),
+            groups: self.groups,
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! `noughts audit`
+
+mod rules;
+
+use std::io;
+
+use clap::Subcommand;
+use indicatif::ProgressBar;
+use noughts::Referee;
+use noughts::audit::{Audit, Report};
+
+use crate::output::{self, Outcome};
+
+/// Compare a checker, a player or a test file with the table
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(subcommand)]
+    subject: Subject,
+}
+
+#[derive(Subcommand)]
+enum Subject {
+    Rules(rules::Args),
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    match args.subject {
+        Subject::Rules(args) => rules::run(args),
+    }
+}
+
+/// Which boards to take.
+#[derive(clap::Args)]
+struct SampleArgs {
+    /// Take so many boards, mostly played-out games and near misses of them, instead of all
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Which sample to take
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+}
+
+impl SampleArgs {
+    fn audit(&self, truth: impl Into<Referee>) -> Audit {
+        let audit = Audit::new(truth).seed(self.seed);
+        match self.sample {
+            Some(boards) => audit.sample(boards),
+            None => audit,
+        }
+    }
+}
+
+/// Moves `bar` on by some boards, out of a total.
+fn advance(bar: &ProgressBar) -> impl Fn(u64, u64) + Sync {
+    |done, total| {
+        bar.set_length(total);
+        bar.inc(done);
+    }
+}
+
+fn print_report(report: &Report, json: bool) -> io::Result<Outcome> {
+    output::print_as(json, report, |out, report| writeln!(out, "{report}"))?;
+    Ok(Outcome::agreed_if(report.agrees()))
+}

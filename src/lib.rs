@@ -1,6 +1,7 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 
 pub mod audit;
+mod export;
 mod game;
 mod generate;
 mod index;
@@ -25,7 +26,7 @@ pub use table::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::game::{Bytes, Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
-    pub use crate::generate::{Simd, with_simd};
+    pub use crate::generate::{Simd, room_for, with_simd};
     pub use crate::notation::{
         Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
@@ -47,6 +48,11 @@ pub mod internal {
         pub use crate::audit::rules::{Checker, audit_rules};
         pub use crate::audit::sample::sample;
         pub use crate::audit::tally::simplest_first;
+    }
+
+    /// Labelled boards, streamed.
+    pub mod export {
+        pub use crate::export::*;
     }
 
     /// The rule checkers, their explanations, and games in progress.

@@ -1,9 +1,10 @@
 //! What this machine, or the container on it, has room for.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
+use rustix::fs::StatVfs;
 use rustix::process::{Resource, getrlimit};
 
 /// Assumed where the system does not say.
@@ -48,11 +49,19 @@ fn container_limit() -> Option<u64> {
 
 /// The bytes that a new file in `folder` can take, if `reusable` bytes of it are there already.
 pub fn disk(folder: &Path, reusable: u64) -> io::Result<u64> {
-    let system = rustix::fs::statvfs(folder)?;
+    Ok(room(&rustix::fs::statvfs(folder)?, reusable))
+}
+
+/// The bytes that can be written to an open `file`. A pipe or a device takes any number.
+pub fn room_for(file: &File) -> io::Result<u64> {
+    Ok(if file.metadata()?.is_file() { room(&rustix::fs::fstatvfs(file)?, 0) } else { u64::MAX })
+}
+
+fn room(system: &StatVfs, reusable: u64) -> u64 {
     // A file system that claims to have no blocks at all has no fixed size.
     let free = if system.f_blocks == 0 { u64::MAX } else { system.f_bavail.saturating_mul(system.f_frsize) };
     // Writing past this limit would kill the process with a signal.
-    Ok(free.saturating_add(reusable).min(getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX)))
+    free.saturating_add(reusable).min(getrlimit(Resource::Fsize).current.unwrap_or(u64::MAX))
 }
 
 /// Whether files in `folder` take memory.

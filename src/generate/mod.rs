@@ -24,4 +24,5 @@ pub use error::GenerateError;
 pub use estimate::Estimate;
 pub use generator::{Generated, Generator, Progress, with_simd};
 pub use kernel::Simd;
+pub use machine::room_for;
 pub use task::Pass;

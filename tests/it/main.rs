@@ -2,4 +2,5 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod export;
 mod support;

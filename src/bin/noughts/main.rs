@@ -5,6 +5,7 @@ mod audit;
 mod batch;
 mod check;
 mod draw;
+mod export;
 mod generate;
 mod hyphens;
 mod output;
@@ -40,6 +41,7 @@ enum Command {
     Check(check::Args),
     Stats(stats::Args),
     Audit(audit::Args),
+    Export(export::Args),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Audit(args) => audit::run(args),
+        Command::Export(args) => export::run(args),
     };
     let outcome = result.unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {

@@ -1,0 +1,204 @@
+//! The boards of a set, in their fixed order or in a random one.
+//!
+//! Every member has exactly one *ticket*, and other tickets are blanks. Going through the tickets in order lists
+//! the set, and going through them in a shuffled order draws uniformly from it, without repeats.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::shuffle::Shuffle;
+use crate::game::{Player, Position};
+use crate::index::Layout;
+use crate::store::{Entry, Tally};
+use crate::table::{Table, TableError};
+
+/// The tickets that are looked at together. A small sample should not pay for a large batch.
+const BATCH_TICKETS: Range<usize> = 1 << 8..1 << 17;
+
+/// Which of the reachable positions are wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Any,
+    Finished,
+    Unfinished,
+}
+
+impl Stage {
+    fn count(self, tally: &Tally, is_full: bool) -> u64 {
+        let finished = if is_full { tally.positions } else { tally.lines };
+        match self {
+            Stage::Any => tally.positions,
+            Stage::Finished => finished,
+            Stage::Unfinished => tally.positions - finished,
+        }
+    }
+
+    /// Whether `position` is wanted if it is reachable. This saves most lookups where few positions are.
+    pub fn admits(self, layout: &Layout, position: Position) -> bool {
+        let is_finished = || layout.geometry().moves(position) == 0;
+        !layout.geometry().has_line(position.marks(position.to_move()))
+            && (self == Stage::Any || is_finished() == (self == Stage::Finished))
+    }
+}
+
+/// What the tickets stand for.
+#[derive(Clone, Debug)]
+enum Space {
+    /// The slots of the plies that have members, with this many tickets for each.
+    Slots {
+        plies: Vec<Range<u64>>,
+        stage: Stage,
+        images: u128,
+    },
+    /// Every board, as a number in base 3.
+    Numbers {
+        up_to_symmetry: bool,
+    },
+    List(Vec<Position>),
+}
+
+/// A set of boards.
+#[derive(Clone, Debug)]
+pub struct Members {
+    table: Table,
+    space: Space,
+}
+
+impl Members {
+    /// The reachable positions at `stage`, or the least of each class of symmetric ones.
+    pub fn reachable(table: &Table, stage: Stage, up_to_symmetry: bool) -> Members {
+        let layout = table.entries().index().layout();
+        let first_slot =
+            |block: usize| layout.blocks().get(block).map_or(layout.slot_count(), |it| it.first_slot);
+        let slots = |ply| first_slot(layout.blocks_at(ply).start)..first_slot(layout.blocks_at(ply).end);
+        let plies = counts_by_ply(table, stage).enumerate().filter(|&(_, count)| count > 0);
+        let plies = plies.map(|(ply, _)| slots(ply)).collect();
+        let images = if up_to_symmetry { 1 } else { layout.lanes() as u128 };
+        Members { table: table.clone(), space: Space::Slots { plies, stage, images } }
+    }
+
+    /// Every way to fill the cells, or the least of each class of symmetric ones.
+    pub fn all(table: &Table, up_to_symmetry: bool) -> Members {
+        Members { table: table.clone(), space: Space::Numbers { up_to_symmetry } }
+    }
+
+    pub fn listed(table: &Table, positions: Vec<Position>) -> Members {
+        Members { table: table.clone(), space: Space::List(positions) }
+    }
+
+    /// Bounds on the number of members. They differ only where symmetric boards count as one.
+    pub fn count_bounds(&self) -> [u128; 2] {
+        let (boards, up_to_symmetry) = match self.space {
+            Space::Slots { stage, images, .. } => {
+                (counts_by_ply(&self.table, stage).map(u128::from).sum(), images == 1)
+            }
+            Space::Numbers { up_to_symmetry } => (self.ticket_count(), up_to_symmetry),
+            Space::List(_) => (self.ticket_count(), false),
+        };
+        [boards.div_ceil(if up_to_symmetry { self.layout().lanes() as u128 } else { 1 }), boards]
+    }
+
+    /// The least member of each class of symmetric ones, if the others follow it in the fixed order.
+    pub fn classes(&self) -> Option<Members> {
+        let Space::Slots { stage, images: 2.., .. } = self.space else { return None };
+        Some(Members::reachable(&self.table, stage, true))
+    }
+
+    /// The first `limit` members, a batch at a time: in the order of `seed`, or else in the fixed one.
+    pub fn batches(
+        &self,
+        seed: Option<u64>,
+        mut limit: u128,
+    ) -> impl Iterator<Item = Result<Vec<Position>, TableError>> + Send {
+        let count = self.ticket_count();
+        let shuffle = seed.map(|seed| Shuffle::new(count, seed));
+        let (mut next, mut size) = (0, BATCH_TICKETS.start);
+        std::iter::from_fn(move || {
+            if next >= count || limit == 0 {
+                return None;
+            }
+            let places =
+                (0..(count - next).min(size as u128) as usize).into_par_iter().map(|at| next + at as u128);
+            let tickets = places.map(|place| shuffle.as_ref().map_or(place, |shuffle| shuffle.at(place)));
+            let batch: Result<Vec<_>, _> =
+                tickets.filter_map(|ticket| self.holder(ticket).transpose()).collect();
+            (next, size) = (next + size as u128, (2 * size).min(BATCH_TICKETS.end));
+            Some(batch.map(|mut batch| {
+                batch.truncate(limit.try_into().unwrap_or(usize::MAX));
+                limit -= batch.len() as u128;
+                batch
+            }))
+        })
+    }
+
+    fn ticket_count(&self) -> u128 {
+        match &self.space {
+            Space::Slots { plies, images, .. } => {
+                plies.iter().map(|slots| u128::from(slots.end - slots.start) * images).sum()
+            }
+            Space::Numbers { .. } => 3u128.pow(self.table.game().cell_count() as u32),
+            Space::List(positions) => positions.len() as u128,
+        }
+    }
+
+    /// The member that holds `ticket`, unless it is a blank.
+    fn holder(&self, ticket: u128) -> Result<Option<Position>, TableError> {
+        let group = self.layout().group();
+        Ok(match self.space {
+            Space::Slots { ref plies, stage, images } => {
+                let position = self.in_slot(nth_of(plies, (ticket / images) as u64), stage)?;
+                position.and_then(|position| group.images(position).get((ticket % images) as usize).copied())
+            }
+            Space::Numbers { up_to_symmetry } => Some(in_base_3(ticket)).filter(|&position| {
+                !up_to_symmetry
+                    || (1..group.order()).all(|symmetry| group.apply(symmetry, position) >= position)
+            }),
+            Space::List(ref positions) => Some(positions[ticket as usize]),
+        })
+    }
+
+    /// The position in the slot with this `number`, if it is wanted and the slot is the first of its class.
+    fn in_slot(&self, number: u64, stage: Stage) -> Result<Option<Position>, TableError> {
+        let index = self.table.entries().index();
+        let slot = index.slot(number);
+        let position = index.position(slot);
+        let is_member = index.is_canonical(slot)
+            && stage.admits(index.layout(), position)
+            && self.table.read(|entries| entries.at(slot))? != Entry::Unreachable;
+        Ok(is_member.then_some(position))
+    }
+
+    fn layout(&self) -> &Layout {
+        self.table.entries().index().layout()
+    }
+}
+
+fn counts_by_ply(table: &Table, stage: Stage) -> impl Iterator<Item = u64> {
+    let cells = table.game().cell_count();
+    let plies = table.entries().file().header().plies.iter().enumerate();
+    plies.map(move |(ply, tally)| stage.count(tally, ply == cells))
+}
+
+/// The number at `place` when `ranges` are laid end to end.
+fn nth_of(ranges: &[Range<u64>], mut place: u64) -> u64 {
+    for range in ranges {
+        match place.checked_sub(range.end - range.start) {
+            Some(later) => place = later,
+            None => return range.start + place,
+        }
+    }
+    unreachable!("every ticket has a slot")
+}
+
+/// The board whose cells are the digits of `number`, the top left cell lowest: 1 is X and 2 is O.
+fn in_base_3(mut number: u128) -> Position {
+    let (mut position, mut cell) = (Position::default(), 0);
+    while number > 0 {
+        if let Some(player) = [None, Some(Player::X), Some(Player::O)][(number % 3) as usize] {
+            position = position.toggled(player, cell);
+        }
+        (number, cell) = (number / 3, cell + 1);
+    }
+    position
+}

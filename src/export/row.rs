@@ -1,0 +1,138 @@
+//! A board's labels, and their text as CSV and as JSON Lines.
+
+use smallvec::SmallVec;
+
+use crate::game::{Board, Game, Player, Position, Reason, Status, Value, set_bits};
+use crate::index::{Group, MAX_ORDER};
+use crate::rules::{self, Verdict};
+use crate::solve::Outcome;
+use crate::store::{Damage, Entry};
+use crate::table::{Table, TableError};
+
+pub const CSV_HEADER: &str = "board,valid,reason,status,to_move,value,plies,best\n";
+
+/// A board and all that is said of it.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub position: Position,
+    pub verdict: Verdict,
+    /// The result of perfect play, if the board is valid and that was asked for.
+    pub outcome: Option<Outcome>,
+    /// The best moves, a bit for each cell.
+    pub best: u64,
+}
+
+impl Row {
+    /// Labels `position`. With a `budget` for the search of distances, a valid board is also solved.
+    pub fn of(table: &Table, position: Position, budget: Option<u64>) -> Result<Row, TableError> {
+        let board = Board::from_position(table.game(), position);
+        let row = |verdict| Row { position, verdict, outcome: None, best: 0 };
+        if table.entry(position)? == Entry::Unreachable {
+            let reason = rules::reason_of_invalid(&board, Player::X);
+            let reason = table.read(|_| reason.ok_or_else(|| Damage::Entry(board).into()))?;
+            return Ok(row(Verdict::Invalid(reason)));
+        }
+        let row = row(rules::verdict_of_valid(&board, Player::X));
+        let Some(budget) = budget else { return Ok(row) };
+        let analysis = table.analyse(position, budget)?;
+        let best = analysis.best().fold(0, |cells, cell| cells | 1 << cell);
+        Ok(Row { outcome: Some(analysis.outcome), best, ..row })
+    }
+
+    /// The rows of all the distinct boards that are symmetric to this one, itself first.
+    pub fn images(self, group: &Group) -> impl Iterator<Item = Row> {
+        let mut seen = SmallVec::<[Position; MAX_ORDER]>::new();
+        (0..group.order()).filter_map(move |symmetry| {
+            let position = group.apply(symmetry, self.position);
+            let is_new = !seen.contains(&position);
+            seen.push(position);
+            is_new.then(|| Row { position, best: group.cells(symmetry, self.best), ..self })
+        })
+    }
+
+    /// The reason, the status, the turn and the value.
+    fn words(&self) -> [Option<&'static str>; 4] {
+        [
+            self.verdict.reason().map(Reason::name),
+            self.verdict.status().map(Status::name),
+            self.verdict.to_move().map(|player| if player == Player::X { "x" } else { "o" }),
+            self.outcome.map(|outcome| Value::name(outcome.value)),
+        ]
+    }
+}
+
+/// Writes rows. No field ever needs quoting or escaping, so this only joins pieces that are ready.
+#[derive(Clone, Debug)]
+pub struct Printer {
+    game: Game,
+    /// Each cell as `r3c1`, and as `[3,1]`.
+    cells: Vec<[String; 2]>,
+    /// The digits of each number of plies.
+    numbers: Vec<String>,
+}
+
+impl Printer {
+    pub fn new(game: Game) -> Printer {
+        Printer {
+            game,
+            cells: game
+                .cells()
+                .map(|cell| [cell.to_string(), format!("[{},{}]", cell.row(), cell.col())])
+                .collect(),
+            numbers: (0..=u8::MAX).map(|number| number.to_string()).collect(),
+        }
+    }
+
+    pub fn write_csv(&self, row: &Row, out: &mut String) {
+        self.write_board(row.position, out);
+        out.push_str(if row.verdict.status().is_some() { ",true," } else { ",false," });
+        for field in row.words().into_iter().chain([self.plies(row)]) {
+            out.extend([field.unwrap_or_default(), ","]);
+        }
+        join(set_bits(row.best).map(|cell| &self.cells[cell][0]), ' ', out);
+        out.push('\n');
+    }
+
+    pub fn write_json(&self, row: &Row, out: &mut String) {
+        let is_valid = row.verdict.status().is_some();
+        out.push_str(r#"{"board":""#);
+        self.write_board(row.position, out);
+        out.push_str(if is_valid { r#"","valid":true"# } else { r#"","valid":false"# });
+        let keys = [r#","reason":"#, r#","status":"#, r#","to_move":"#, r#","value":"#];
+        for (key, word) in keys.into_iter().zip(row.words()) {
+            match word {
+                Some(word) => out.extend([key, "\"", word, "\""]),
+                None => out.extend([key, "null"]),
+            }
+        }
+        out.extend([r#","plies":"#, self.plies(row).unwrap_or("null"), r#","best":"#]);
+        out.push_str(if is_valid { "[" } else { "null" });
+        join(set_bits(row.best).map(|cell| &self.cells[cell][1]), ',', out);
+        out.push_str(if is_valid { "]}\n" } else { "}\n" });
+    }
+
+    fn plies(&self, row: &Row) -> Option<&str> {
+        Some(&self.numbers[usize::from(row.outcome?.plies?)])
+    }
+
+    /// The text of a `Board`, at a fraction of the cost of going through a formatter.
+    fn write_board(&self, Position { mut x, mut o }: Position, out: &mut String) {
+        for _ in 0..self.game.rows() {
+            for _ in 0..self.game.cols() {
+                out.push(['.', 'X', 'O'][(x & 1 | (o & 1) << 1) as usize]);
+                (x, o) = (x >> 1, o >> 1);
+            }
+            out.push('/');
+        }
+        out.pop();
+    }
+}
+
+fn join<'a>(parts: impl Iterator<Item = &'a String>, separator: char, out: &mut String) {
+    for (place, part) in parts.enumerate() {
+        if place > 0 {
+            out.push(separator);
+        }
+        out.push_str(part);
+    }
+}

@@ -1,0 +1,214 @@
+//! `noughts export`
+
+use std::collections::{HashMap, HashSet};
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use noughts::Table;
+use noughts::internal::export::{Export, Selection, Set};
+
+use crate::support::{Sandbox, game};
+
+const HEADER: &str = "board,valid,reason,status,to_move,value,plies,best";
+
+fn csv(sandbox: &Sandbox, flags: &str) -> Vec<String> {
+    let ran = sandbox.run(&format!("export {flags}")).exits(0);
+    assert_eq!(ran.stdout.lines().next(), Some(HEADER));
+    ran.stdout.lines().skip(1).map(str::to_owned).collect()
+}
+
+fn board(row: &str) -> &str {
+    row.split(',').next().unwrap()
+}
+
+fn distinct(rows: &[String]) -> HashSet<&String> {
+    let set: HashSet<_> = rows.iter().collect();
+    assert_eq!(set.len(), rows.len(), "a row is repeated");
+    set
+}
+
+/// The least text among the turns and reflections of a square board.
+fn class_of(board: &str) -> String {
+    let mut grid: Vec<Vec<char>> = board.split('/').map(|row| row.chars().collect()).collect();
+    let images = (0..8).map(|step| {
+        if step % 2 == 0 {
+            grid.reverse();
+        } else {
+            grid = (0..grid.len()).map(|col| grid.iter().map(|row| row[col]).collect()).collect();
+        }
+        grid.concat().into_iter().collect::<String>()
+    });
+    images.min().unwrap()
+}
+
+#[test]
+fn the_sets_have_their_known_sizes() {
+    let sandbox = Sandbox::new();
+    // Burnside's lemma gives (3^9 + 2 * 3^3 + 3^5 + 4 * 3^6) / 8 classes of all boards.
+    for (set, boards, classes) in [("reachable", 5478, 765), ("finished", 958, 138), ("all", 19_683, 2862)] {
+        let (all, some) =
+            ["", " --up-to-symmetry"].map(|flag| csv(&sandbox, &format!("--set {set}{flag}"))).into();
+        assert_eq!((all.len(), some.len()), (boards, classes), "{set}");
+        assert!(distinct(&some).is_subset(&distinct(&all)));
+        assert_eq!(some.iter().map(|row| class_of(board(row))).collect::<HashSet<_>>().len(), classes);
+    }
+}
+
+#[test]
+fn every_row_says_what_the_referee_says() {
+    let sandbox = Sandbox::new();
+    for name in
+        ["3x3k3", "3x3k3-misere", "3x3k3-gravity", "2x4k2", "1x6k3", "5x1k2-gravity", "1x1k1", "2x2k3"]
+    {
+        let table = Table::for_game(game(name)).unwrap();
+        let [all, reachable, finished] = ["all", "reachable", "finished"].map(|set| {
+            sandbox.run(&format!("export --json --game {name} --set {set}")).exits(0).json_lines()
+        });
+        for row in all.iter().chain(&reachable).chain(&finished) {
+            let board = noughts::Board::parse(table.game(), row["board"].as_str().unwrap()).unwrap();
+            let expected = serde_json::to_value(table.solve(&board).unwrap()).unwrap();
+            assert!(row.as_object().unwrap().keys().eq(HEADER.split(',')));
+            HEADER.split(',').for_each(|key| assert_eq!(row[key], expected[key], "{name} {row}"));
+        }
+        let valid = || all.iter().filter(|row| row["valid"] == true);
+        assert_eq!(valid().collect::<HashSet<_>>(), reachable.iter().collect(), "{name}");
+        assert_eq!(valid().count(), reachable.len(), "{name}");
+        assert_eq!(valid().filter(|row| row["status"] != "ongoing").count(), finished.len(), "{name}");
+    }
+}
+
+#[test]
+fn csv_spells_each_kind_of_row() {
+    let rows = csv(&Sandbox::new(), "--set all");
+    for row in [
+        "XOX/XOO/.X.,true,,ongoing,o,draw,2,r3c1",
+        "XX./OO./...,true,,ongoing,x,x-wins,1,r1c3",
+        "XXX/OO./...,true,,x-won,,x-wins,0,",
+        "O.O/XXX/.O.,false,played-after-win,,,,,",
+        ".../.X./...,true,,ongoing,o,draw,8,r1c1 r1c3 r3c1 r3c3",
+    ] {
+        assert!(rows.iter().any(|found| found == row), "{row}");
+    }
+    assert!(rows[..4].iter().map(|row| board(row)).eq([
+        ".../.../...",
+        "X../.../...",
+        "O../.../...",
+        ".X./.../..."
+    ]));
+}
+
+#[test]
+fn check_reads_an_export_back() {
+    let sandbox = Sandbox::new();
+    for format in ["csv", "jsonl"] {
+        sandbox.run(&format!("export --set all --format {format} -o boards")).exits(0);
+        let ran = sandbox.run("check --file boards").exits(1);
+        assert!(ran.stderr.starts_with("19,683 boards: 5,478 valid"), "{}", ran.stderr);
+    }
+}
+
+#[test]
+fn the_order_depends_on_neither_the_threads_nor_the_encoding() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --game 3x4k3 -o raw").exits(0);
+    sandbox.run("generate --game 3x4k3 --compress -o compressed").exits(0);
+    for flags in [&[][..], &["--sample", "3000"]] {
+        let [one, other] = [("raw", "1"), ("compressed", "3")].map(|(table, threads)| {
+            let mut command = sandbox.command(&["export", "--table", table]);
+            String::from_utf8(command.args(flags).env("RAYON_NUM_THREADS", threads).output().unwrap().stdout)
+                .unwrap()
+        });
+        assert!(one == other);
+        assert_eq!(one.lines().count() - 1, if flags.is_empty() { 111_973 } else { 3000 });
+        let marks = one.lines().map(|row| board(row).matches(['X', 'O']).count());
+        assert_eq!(marks.is_sorted(), flags.is_empty());
+    }
+}
+
+#[test]
+fn a_sample_is_part_of_its_set_and_follows_its_seed() {
+    let sandbox = Sandbox::new();
+    for set in ["reachable", "finished", "all", "reachable --up-to-symmetry", "all --up-to-symmetry"] {
+        let sample = |size: usize, seed| csv(&sandbox, &format!("--set {set} --sample {size} --seed {seed}"));
+        let whole = csv(&sandbox, &format!("--set {set}"));
+        let drawn = sample(500, 1);
+        assert!(drawn.len() == 500 && distinct(&drawn).is_subset(&distinct(&whole)), "{set}");
+        assert_eq!(sample(20, 1), drawn[..20]);
+        assert_ne!(sample(20, 2), drawn[..20]);
+        assert_eq!(distinct(&sample(whole.len() + 1, 1)), distinct(&whole), "{set}");
+    }
+    assert!(csv(&sandbox, "--sample 0").is_empty());
+}
+
+#[test]
+fn a_sample_favours_no_board_however_symmetric() {
+    let table = Table::for_game(game("2x2k2")).unwrap();
+    // The limits are those that chance exceeds once in a thousand.
+    for (up_to_symmetry, members, limit) in [(false, 29, 56.9), (true, 6, 20.5)] {
+        let mut counts = HashMap::new();
+        for seed in 0..100 * members {
+            let selection = Selection { up_to_symmetry, sample: Some(1), seed, ..Selection::default() };
+            let mut text = Vec::new();
+            Export::new(&table, selection).unwrap().write(&mut text, |_| ()).unwrap();
+            *counts.entry(text).or_insert(0.0) += 1.0;
+        }
+        let chi_square: f64 = counts.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum();
+        assert!(counts.len() as u64 == members && chi_square < limit, "{chi_square}");
+    }
+}
+
+#[test]
+fn above_16_cells_the_budget_limits_only_the_distances() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --game 4x5k4-gravity -o table").exits(0);
+    let [rich, poor] = [10_000_000, 0]
+        .map(|budget| sandbox.run(&format!("export --table table --json --sample 100 --budget {budget}")));
+    assert!(rich.stderr.is_empty() && poor.stderr.contains("a larger --budget"), "{}", poor.stderr);
+    for (rich, poor) in rich.json_lines().iter().zip(poor.json_lines()) {
+        assert!(rich["plies"].is_u64() && rich["value"] == poor["value"]);
+        assert!(poor["plies"].is_null() || *rich == poor);
+    }
+    // 3^20 rows of over 40 bytes do not fit in 100 GB, and their sample does.
+    let table = Table::open(sandbox.path("table")).unwrap();
+    let export =
+        |sample| Export::new(&table, Selection { set: Set::All, sample, ..Selection::default() }).unwrap();
+    let refusal = export(None).check_room(100_000_000_000).unwrap_err().to_string();
+    assert!(refusal.contains(" GB for its 3,486,784,401 rows"), "{refusal}");
+    export(Some(1000)).check_room(100_000).unwrap();
+}
+
+#[test]
+fn an_export_that_cannot_fit_writes_nothing() {
+    let sandbox = Sandbox::new();
+    for redirection in ["-o out", "> out"] {
+        sandbox.write("out", "");
+        let script = format!("ulimit -f 20; exec \"$0\" export {redirection}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_noughts")]).current_dir(sandbox.path(""));
+        let output = shell.env("NOUGHTS_TABLES", sandbox.path("tables")).output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(message.contains(" KB for its 5,478 rows"), "{message}");
+        assert_eq!((output.status.code(), sandbox.read("out").len()), (Some(2), 0));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_it_quietly() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["export", "--game", "3x4k3", "--set", "all"]);
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap(), HEADER);
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn bad_requests_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate -o table").exits(0);
+    sandbox.run("export --table table -o table").fails_with("also an input");
+    sandbox.run("export -o missing/out.csv").fails_with("cannot write missing/out.csv");
+    sandbox.run("export --game 5x5k4").fails_with("noughts generate --game 5x5k4");
+    sandbox.run("export --json --format csv").fails_with("--json means");
+    sandbox.run("export --format xml").fails_with("csv");
+}

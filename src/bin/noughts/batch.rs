@@ -48,6 +48,20 @@ type Item = (u64, Result<Entry, ParseError>);
 
 /// Answers every board of the input.
 pub fn run(input: InputArgs, game: Game, answer: impl Answer) -> anyhow::Result<Outcome> {
+    run_in_pieces(input, game, usize::MAX, answer)
+}
+
+/// As [`run`], where an answer may take seconds: each is written as soon as those before it are.
+pub fn run_one_by_one(input: InputArgs, game: Game, answer: impl Answer) -> anyhow::Result<Outcome> {
+    run_in_pieces(input, game, 1, answer)
+}
+
+fn run_in_pieces(
+    input: InputArgs,
+    game: Game,
+    longest_piece: usize,
+    answer: impl Answer,
+) -> anyhow::Result<Outcome> {
     let InputArgs { boards, file: mut files, moves, json, notation } = input;
     let options = notation.options();
     let mut items: Vec<Item> =
@@ -61,6 +75,7 @@ pub fn run(input: InputArgs, game: Game, answer: impl Answer) -> anyhow::Result<
     let mut batch = Batch {
         answer,
         json,
+        longest_piece,
         may_draw: is_single && !json && Screen::detect().is_terminal,
         summary: Summary::default(),
     };
@@ -100,6 +115,8 @@ fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
 struct Batch<A> {
     answer: A,
     json: bool,
+    /// The most items whose answers wait for each other.
+    longest_piece: usize,
     /// Whether a board that comes alone is drawn.
     may_draw: bool,
     summary: Summary,
@@ -140,21 +157,23 @@ impl<A: Answer> Batch<A> {
 
     fn answer_chunk(&mut self, file: Option<&str>, items: &[Item]) -> anyhow::Result<()> {
         self.may_draw &= items.len() <= 1;
-        let pieces: Vec<Piece> = if items.len() <= 1 {
+        if items.len() <= 1 {
             // One board should not wait for a pool of threads to start.
-            vec![self.answer_piece(file, items)]
-        } else {
-            let length = items.len().div_ceil(PIECES_PER_THREAD * rayon::current_num_threads());
-            items.par_chunks(length).map(|items| self.answer_piece(file, items)).collect()
-        };
-        for Piece { text, complaints, summary, fatal } in pieces {
-            io::stdout().write_all(&text)?;
-            complaints.iter().for_each(output::report_error);
-            self.summary.add(&summary);
-            if let Some(error) = fatal {
-                return Err(error.into());
-            }
+            return self.answer_piece(file, items).write(&mut self.summary);
         }
+        let length = items.len().div_ceil(PIECES_PER_THREAD * rayon::current_num_threads());
+        let pieces = items.chunks(length.min(self.longest_piece));
+        let (senders, answers): (Vec<_>, Vec<_>) = pieces.clone().map(|_| mpsc::sync_channel(1)).unzip();
+        let mut summary = std::mem::take(&mut self.summary);
+        rayon::in_place_scope(|scope| {
+            // The bridge hands out the pieces in order. It stops when nobody waits for them any more.
+            let work = pieces.zip(senders).par_bridge();
+            scope.spawn(|_| {
+                work.try_for_each(|(items, sender)| sender.send(self.answer_piece(file, items)).ok());
+            });
+            answers.into_iter().try_for_each(|answer| answer.recv()?.write(&mut summary))
+        })?;
+        self.summary = summary;
         Ok(())
     }
 
@@ -193,6 +212,15 @@ struct Piece {
     complaints: Vec<String>,
     summary: Summary,
     fatal: Option<AnswerError>,
+}
+
+impl Piece {
+    fn write(self, total: &mut Summary) -> anyhow::Result<()> {
+        io::stdout().write_all(&self.text)?;
+        self.complaints.iter().for_each(output::report_error);
+        total.add(&self.summary);
+        self.fatal.map_or(Ok(()), |error| Err(error.into()))
+    }
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ mod game;
 mod generate;
 mod index;
 mod notation;
+mod play;
 mod rules;
 mod solve;
 mod store;
@@ -32,11 +33,13 @@ pub mod internal {
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
         spreadsheet_cell,
     };
+    pub use crate::play::{Hint, MachineMove, Request, Seat, Session};
     pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
     pub use crate::store::OutputFile;
     pub use crate::table::{
         Found, check_entry, default_path, explanation, solve_checked, starter, stored_games,
     };
+    pub use crate::table::{Mistake, Review, review};
 
     /// The audits, and the boards and protocols that they use.
     pub mod audit {

@@ -72,4 +72,9 @@ impl PerfectPlay {
     pub fn option(&self, cell: Cell) -> Option<MoveResult> {
         self.options.iter().copied().find(|option| option.cell == cell)
     }
+
+    /// Whether several moves keep the value, and the budget ran out before it told which is best.
+    pub(crate) fn is_unranked(&self) -> bool {
+        self.plies.is_none() && self.best.len() > 1
+    }
 }

@@ -5,6 +5,7 @@ mod grade;
 mod lookup;
 mod record;
 mod referee;
+mod review;
 mod source;
 
 pub use error::{Origin, TableError};
@@ -12,4 +13,5 @@ pub use grade::Grade;
 pub use lookup::Table;
 pub use record::{Check, MoveResult, PerfectPlay, Solution, Source, Turn, explanation, starter};
 pub use referee::{AnswerError, Referee, check_entry, solve_checked};
+pub use review::{Mistake, Review, review};
 pub use source::{Found, default_path, stored_games};

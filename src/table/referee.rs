@@ -70,7 +70,7 @@ pub struct Referee {
     to_move: Option<Player>,
     witness: bool,
     explain: bool,
-    budget: u64,
+    pub(super) budget: u64,
 }
 
 impl From<Table> for Referee {
@@ -216,7 +216,7 @@ impl Referee {
         Ok(Verdict::Invalid(reason.map_err(|damage| TableError::reading(table.origin(), damage.into()))?))
     }
 
-    fn check_moves(&self, moves: &[ListedMove]) -> Result<Check, AnswerError> {
+    pub(super) fn check_moves(&self, moves: &[ListedMove]) -> Result<Check, AnswerError> {
         let named = moves.first().and_then(|first| first.player);
         let first = self.starter(moves.len().is_multiple_of(2)).player().or(named).unwrap_or(Player::X);
         let rules::Replay { played, illegal } = rules::replay(self.game, first, moves);
@@ -238,6 +238,27 @@ impl Referee {
         let mut check = self.record(board, first, verdict);
         check.moves = (self.witness && check.valid).then(|| played.moves().to_vec());
         Ok(check)
+    }
+
+    /// Solves `board`, which must be valid when `first` starts.
+    pub(crate) fn perfect_play(&self, board: &Board, first: Player) -> Result<PerfectPlay, AnswerError> {
+        let game = board.game();
+        let analysis = self.analyse(&with_x_first(board, first))?;
+        let in_true_colours = |value: Value| match value.winner() {
+            Some(winner) if first == Player::O => Value::win_for(winner.opponent()),
+            _ => value,
+        };
+        let options = analysis.moves.iter().map(|&(cell, after)| MoveResult {
+            cell: game.cell_at(cell),
+            value: in_true_colours(after.value),
+            plies: after.plies,
+        });
+        Ok(PerfectPlay {
+            value: in_true_colours(analysis.outcome.value),
+            plies: analysis.outcome.plies,
+            best: analysis.best().map(|cell| game.cell_at(cell)).collect(),
+            options: options.collect(),
+        })
     }
 
     fn analyse(&self, board: &Board) -> Result<Analysis, AnswerError> {
@@ -273,23 +294,7 @@ pub fn solve_checked(referee: &Referee, mut check: Check) -> Result<Solution, An
     if check.to_move == Some(Turn::Either) {
         return Err(AnswerError::TurnUnknown);
     }
-    let (game, first) = (check.board.game(), check.first);
-    let analysis = referee.analyse(&with_x_first(&check.board, first))?;
-    let in_true_colours = |value: Value| match value.winner() {
-        Some(winner) if first == Player::O => Value::win_for(winner.opponent()),
-        _ => value,
-    };
-    let options = analysis.moves.iter().map(|&(cell, after)| MoveResult {
-        cell: game.cell_at(cell),
-        value: in_true_colours(after.value),
-        plies: after.plies,
-    });
-    let play = PerfectPlay {
-        value: in_true_colours(analysis.outcome.value),
-        plies: analysis.outcome.plies,
-        best: analysis.best().map(|cell| game.cell_at(cell)).collect(),
-        options: options.collect(),
-    };
+    let play = referee.perfect_play(&check.board, check.first)?;
     check.source = if referee.table.is_some() { Source::Table } else { Source::Search };
     Ok(Solution { check, play: Some(play) })
 }

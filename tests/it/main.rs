@@ -3,4 +3,7 @@
 
 mod check;
 mod export;
+mod minimax;
+mod play;
+mod solve;
 mod support;

@@ -55,8 +55,11 @@ fn write_plain(out: &mut impl Write, check: &Check, is_alone: bool, screen: Scre
         writeln!(out, "  {:<11} {holds:<7} {}", finding.rule, finding.finds)?;
     }
     if let Some(moves) = &check.moves {
-        let cells: Vec<String> = moves.iter().map(ToString::to_string).collect();
-        writeln!(out, "  moves: {}", if cells.is_empty() { "none".to_owned() } else { cells.join(" ") })?;
+        writeln!(
+            out,
+            "  moves: {}",
+            if moves.is_empty() { "none".to_owned() } else { draw::cell_list(moves) }
+        )?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use noughts::internal::draw_grid;
-use noughts::{Check, Game, Status, Turn};
+use noughts::{Board, Cell, Check, Game, Status, Turn};
 
 use crate::output::{BAD, GOOD, Screen};
 
@@ -14,11 +14,21 @@ pub fn fits_screen(game: Game) -> bool {
     game.cols() <= MAX_DRAWN_COLUMNS
 }
 
+/// Cells as `r3c1 r1c2`.
+pub fn cell_list(cells: &[Cell]) -> String {
+    cells.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
+}
+
+/// What a drawing shows in `cell`: its mark, or a space.
+pub fn mark(board: &Board, cell: Cell) -> String {
+    board.get(cell).map_or_else(|| " ".to_owned(), |player| player.to_string())
+}
+
 /// The board of `check`, with its winning or offending cells in brackets and in colour.
 pub fn highlighted(check: &Check, screen: Screen) -> String {
     let (highlights, style) = (check.highlights(), screen.style(if check.valid { GOOD } else { BAD }));
     draw_grid(check.board.game(), |cell| {
-        let mark = check.board.get(cell).map_or_else(|| " ".to_owned(), |player| player.to_string());
+        let mark = mark(&check.board, cell);
         if highlights.contains(&cell) { (format!("{style}[{mark}]{style:#}"), 3) } else { (mark, 1) }
     })
 }

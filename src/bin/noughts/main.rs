@@ -9,7 +9,9 @@ mod export;
 mod generate;
 mod hyphens;
 mod output;
+mod play;
 mod progress;
+mod solve;
 mod stats;
 
 use std::process::ExitCode;
@@ -39,6 +41,8 @@ struct Cli {
 enum Command {
     Generate(generate::Args),
     Check(check::Args),
+    Solve(solve::Args),
+    Play(play::Args),
     Stats(stats::Args),
     Audit(audit::Args),
     Export(export::Args),
@@ -48,6 +52,8 @@ fn main() -> ExitCode {
     let result = match Cli::parse_from(hyphens::protect(&Cli::command(), std::env::args_os())).command {
         Command::Generate(args) => generate::run(args),
         Command::Check(args) => check::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Play(args) => play::run(args),
         Command::Stats(args) => stats::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Export(args) => export::run(args),

@@ -1,0 +1,132 @@
+//! One game, from the empty board to its end.
+
+use super::Hint;
+use crate::game::{Cell, Game, ListedMove, Player, Position};
+use crate::rules::{GameInProgress, Refusal};
+use crate::table::{AnswerError, PerfectPlay, Referee, Table};
+
+/// Who plays a side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seat {
+    /// A person.
+    Human,
+    /// A machine that wins as fast and loses as slowly as possible.
+    Perfect,
+    /// A machine that picks any legal move.
+    Random,
+}
+
+/// A move that a machine has made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MachineMove {
+    /// Where it played.
+    pub cell: Cell,
+    /// Whether a perfect player knew only that the move keeps the value, and not that none is faster.
+    pub is_unranked: bool,
+}
+
+/// A game that X starts. No table is opened until a hint or a perfect player needs one.
+#[derive(Clone, Debug)]
+pub struct Session {
+    played: GameInProgress,
+    /// Those of X and of O, so that the number of a move gives its seat.
+    seats: [Seat; 2],
+    rng: fastrand::Rng,
+    budget: u64,
+    referee: Option<Referee>,
+}
+
+impl Session {
+    /// A game between the `seats` of X and O. `seed` decides the machines' choices, and `budget` limits each search.
+    ///
+    /// # Errors
+    ///
+    /// A perfect player takes at most 64 cells.
+    pub fn new(game: Game, seats: [Seat; 2], seed: u64, budget: u64) -> Result<Session, AnswerError> {
+        if seats.contains(&Seat::Perfect) && game.cell_count() > Position::MAX_CELLS {
+            return Err(AnswerError::TooLargeToSolve(game));
+        }
+        let played = GameInProgress::new(game, Player::X);
+        Ok(Session { played, seats, rng: fastrand::Rng::with_seed(seed), budget, referee: None })
+    }
+
+    /// Uses `table`, which must be of this game, and looks for no other.
+    pub fn use_table(&mut self, table: Table) {
+        self.referee = Some(Referee::from(table).budget(self.budget));
+    }
+
+    /// The game so far.
+    pub fn played(&self) -> &GameInProgress {
+        &self.played
+    }
+
+    /// Whose turn it is and who plays that side, unless the game is over.
+    pub fn turn(&self) -> Option<(Player, Seat)> {
+        Some((self.played.to_move()?, self.seat_at(self.played.moves().len())))
+    }
+
+    /// Plays a person's move.
+    ///
+    /// # Errors
+    ///
+    /// An illegal move changes nothing.
+    pub fn play(&mut self, listed: ListedMove) -> Result<Cell, Refusal> {
+        self.played.play_listed(listed)
+    }
+
+    /// Lets the machine move, if it is a machine's turn.
+    ///
+    /// # Errors
+    ///
+    /// A perfect player never guesses, so it needs a sound table or enough budget for the values.
+    pub fn play_machine(&mut self) -> Result<Option<MachineMove>, AnswerError> {
+        let (cell, is_unranked) = match self.turn() {
+            Some((_, Seat::Perfect)) => {
+                let play = self.perfect_play()?;
+                (self.rng.choice(&play.best).copied(), play.is_unranked())
+            }
+            Some((_, Seat::Random)) => (self.played.random_move(&mut self.rng), false),
+            Some((_, Seat::Human)) | None => return Ok(None),
+        };
+        let cell = cell.expect("a game that goes on has a move");
+        self.played.play(cell).expect("machines choose among the legal moves");
+        Ok(Some(MachineMove { cell, is_unranked }))
+    }
+
+    /// Goes back to a person's previous turn, and gives the moves taken back, the latest first.
+    pub fn undo(&mut self) -> Vec<Cell> {
+        let plies = self.played.moves().len();
+        let kept = (0..plies).rfind(|&ply| self.seat_at(ply) == Seat::Human).unwrap_or(plies);
+        (kept..plies).filter_map(|_| self.played.undo()).collect()
+    }
+
+    /// A move for the player whose turn it is: a best one, or a rule of thumb where nothing solves the position.
+    ///
+    /// # Errors
+    ///
+    /// A table that is there must be sound.
+    pub fn hint(&mut self) -> Result<Option<Hint>, AnswerError> {
+        if let Some(hint) = Hint::winning(&self.played) {
+            return Ok(Some(hint));
+        }
+        let play = match self.perfect_play() {
+            Ok(play) => Some(play),
+            Err(AnswerError::OutOfBudget { .. } | AnswerError::TooLargeToSolve(_)) => None,
+            Err(error) => return Err(error),
+        };
+        Ok(Hint::choose(&self.played, play.as_ref()))
+    }
+
+    fn seat_at(&self, ply: usize) -> Seat {
+        self.seats[ply % 2]
+    }
+
+    fn perfect_play(&mut self) -> Result<PerfectPlay, AnswerError> {
+        let board = self.played.board();
+        let referee = match &mut self.referee {
+            Some(referee) => referee,
+            unopened => unopened.insert(Referee::for_game(board.game())?.budget(self.budget)),
+        };
+        referee.perfect_play(board, Player::X)
+    }
+}

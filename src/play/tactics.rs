@@ -1,0 +1,98 @@
+//! What a move does on the board, as far as a glance can tell. It works on boards of any size.
+
+use crate::game::{Cell, Game, Player};
+use crate::rules::GameInProgress;
+
+/// One step, as rows down and columns to the right.
+type Step = (isize, isize);
+
+const DIRECTIONS: [Step; 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+const UP: Step = (-1, 0);
+const DOWN: Step = (1, 0);
+
+/// The cells after `from`, up to the edge of the board.
+fn ray(game: Game, from: Cell, (down, right): Step) -> impl Iterator<Item = Cell> {
+    (1..).map_while(move |steps| {
+        game.cell(from.row().checked_add_signed(steps * down)?, from.col().checked_add_signed(steps * right)?)
+    })
+}
+
+fn both_ways((down, right): Step) -> [Step; 2] {
+    [(down, right), (-down, -right)]
+}
+
+/// The runs of K cells that hold `cell`, whatever marks they have.
+pub fn lines_through(game: Game, cell: Cell) -> usize {
+    let lines = |direction| {
+        let [ahead, behind] =
+            both_ways(direction).map(|step| ray(game, cell, step).take(game.k() - 1).count());
+        (ahead + behind + 2).saturating_sub(game.k())
+    };
+    DIRECTIONS.into_iter().map(lines).sum()
+}
+
+/// Whether a mark in `cell` would give `player` two ways to complete a line with the next move.
+pub fn forks(played: &GameInProgress, cell: Cell, player: Player) -> bool {
+    let (board, game) = (played.board(), played.board().game());
+    let run = |from, step| ray(game, from, step).take_while(|&next| board.get(next) == Some(player)).count();
+    let is_playable = |gap| {
+        let is_supported = |below| below == cell || board.get(below).is_some();
+        board.get(gap).is_none()
+            && (!game.has_gravity() || ray(game, gap, DOWN).next().is_none_or(is_supported))
+    };
+    // A new threat is the first cell past the player's marks, on a line through `cell`.
+    let is_threat = |&(step, back): &(Step, Step)| {
+        let ahead = run(cell, step);
+        ray(game, cell, step).nth(ahead).filter(|&gap| is_playable(gap)).is_some_and(|gap| {
+            run(cell, back) + 1 + ahead + 1 + run(gap, step) >= game.k()
+                || played.would_complete_line(gap, player)
+        })
+    };
+    let ways = DIRECTIONS.map(both_ways).into_iter().flat_map(|[one, other]| [(one, other), (other, one)]);
+    ways.filter(is_threat).count() >= 2
+}
+
+/// Whether, with gravity, a mark in `cell` would let `player` complete a line on top of it.
+pub fn lifts_to_line(played: &GameInProgress, cell: Cell, player: Player) -> bool {
+    let game = played.board().game();
+    game.has_gravity()
+        && ray(game, cell, UP).next().is_some_and(|above| played.would_complete_line(above, player))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Geometry;
+
+    #[test]
+    fn lines_through_a_cell_are_those_of_the_geometry() {
+        for name in ["3x3k3", "connect-four", "2x9k3", "3x3k4"] {
+            let game: Game = name.parse().unwrap();
+            let geometry = Geometry::new(game).unwrap();
+            for (place, cell) in game.cells().enumerate() {
+                let expected = geometry.lines().iter().filter(|&line| line >> place & 1 == 1).count();
+                assert_eq!(lines_through(game, cell), expected, "{name} {cell}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_fork_is_a_move_that_leaves_two_winning_cells() {
+        let (mut rng, mut seen) = (fastrand::Rng::with_seed(1), 0);
+        for name in ["3x3k3", "connect-four", "6x6k4", "1x9k3"].repeat(50) {
+            let mut played = GameInProgress::new(name.parse().unwrap(), Player::X);
+            while let Some(player) = played.to_move() {
+                let wins = |played: &GameInProgress| {
+                    played.legal_moves().filter(|&cell| played.would_complete_line(cell, player)).count()
+                };
+                let (before, cell) = (played.clone(), played.random_move(&mut rng).unwrap());
+                played.play(cell).unwrap();
+                if wins(&before) == 0 {
+                    assert_eq!(forks(&before, cell, player), wins(&played) >= 2, "{} {cell}", before.board());
+                    seen += usize::from(wins(&played) >= 2);
+                }
+            }
+        }
+        assert!(seen > 20);
+    }
+}

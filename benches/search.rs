@@ -1,18 +1,57 @@
 //! The rule checker and the search, on positions from random games.
+//!
+//! With `NOUGHTS_BENCH_TABLE` set to the path of a table, it times the search that this table guides instead.
+
+use std::time::Instant;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use noughts::internal::rules::{self, GameInProgress};
 use noughts::internal::{DEFAULT_BUDGET, Position, Solver};
-use noughts::{Board, Game, Player};
+use noughts::{Board, Game, Player, Table};
 
 fn main() {
-    divan::main();
+    match std::env::var_os("NOUGHTS_BENCH_TABLE") {
+        Some(path) => solve_with_table(&Table::open(path).unwrap()),
+        None => divan::main(),
+    }
+}
+
+/// A row for each ply. Divan could give the times, but not how often the budget runs out.
+fn solve_with_table(table: &Table) {
+    const SAMPLE: usize = 100;
+    let game = table.game();
+    println!("{game}: up to {SAMPLE} positions of each ply, and how many of them lack a distance");
+    println!("ply  positions     median        90%    slowest  over 1 s  their own  any move's");
+    for ply in 0..game.cell_count() {
+        let mut boards: Vec<Board> = playouts(game, ply).take(1000 * SAMPLE).flatten().take(SAMPLE).collect();
+        boards.sort_by_key(position);
+        boards.dedup();
+        let (mut times, mut own, mut any) = (Vec::new(), 0, 0);
+        for board in &boards {
+            let start = Instant::now();
+            let play = table.solve(board).unwrap().play.unwrap();
+            times.push(start.elapsed());
+            own += usize::from(play.plies.is_none());
+            any += usize::from(play.options.iter().any(|option| option.plies.is_none()));
+        }
+        times.sort();
+        let Some(&slowest) = times.last() else { break };
+        let (count, slow) = (times.len(), times.iter().filter(|time| time.as_secs() > 0).count());
+        let (median, most) = (times[count / 2], times[count * 9 / 10]);
+        println!(
+            "{ply:>3} {count:>10} {median:>10.1?} {most:>10.1?} {slowest:>10.1?} {slow:>9} {own:>10} {any:>11}"
+        );
+    }
 }
 
 /// Boards of `name` on which the game goes on after `plies` random moves.
 fn random_boards(name: &str, plies: usize) -> impl Iterator<Item = Board> {
-    let game: Game = name.parse().unwrap();
+    playouts(name.parse().unwrap(), plies).flatten()
+}
+
+/// For one random game after another, its board after `plies` moves, unless it is over by then.
+fn playouts(game: Game, plies: usize) -> impl Iterator<Item = Option<Board>> {
     let mut rng = fastrand::Rng::with_seed(1);
     std::iter::repeat_with(move || {
         let mut played = GameInProgress::new(game, Player::X);
@@ -21,7 +60,6 @@ fn random_boards(name: &str, plies: usize) -> impl Iterator<Item = Board> {
         }
         played.to_move().map(|_| played.board().clone())
     })
-    .flatten()
 }
 
 fn position(board: &Board) -> Position {

@@ -20,10 +20,6 @@ impl Buffer {
         }
         Ok(Buffer(map))
     }
-
-    pub fn bytes(&self) -> u64 {
-        self.0.len() as u64
-    }
 }
 
 impl Deref for Buffer {
@@ -39,32 +35,5 @@ impl DerefMut for Buffer {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut [u64] {
         bytemuck::cast_slice_mut(&mut self.0)
-    }
-}
-
-/// Buffers that are done with, kept because many blocks have the same size and fresh pages are slow.
-#[derive(Default)]
-pub struct Spares(Vec<Buffer>);
-
-impl Spares {
-    pub fn keep(&mut self, buffer: Buffer) {
-        self.0.push(buffer);
-    }
-
-    /// A buffer of each of these sizes, with any content. Other spares go, oldest first, until they fit `room`.
-    pub fn take(&mut self, words: &[usize], room: u64) -> io::Result<Vec<Buffer>> {
-        let mut reuse = |&words: &usize| {
-            self.0.iter().rposition(|spare| spare.len() == words).map(|at| self.0.remove(at))
-        };
-        let reused: Vec<Option<Buffer>> = words.iter().map(&mut reuse).collect();
-        let mut bytes: u64 = self.0.iter().map(Buffer::bytes).sum();
-        while bytes > room {
-            bytes -= self.0.remove(0).bytes();
-        }
-        reused
-            .into_iter()
-            .zip(words)
-            .map(|(spare, &words)| spare.map_or_else(|| Buffer::new(words), Ok))
-            .collect()
     }
 }

@@ -1,13 +1,12 @@
 //! Runs the graph of tasks on this machine, wave by wave.
 
-use std::collections::HashMap;
 use std::io;
 use std::ops::ControlFlow;
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::buffer::{Buffer, Spares};
+use super::arena::Arena;
 use super::draft::{Draft, Stage};
 use super::error::Failure;
 use super::estimate::Budget;
@@ -59,20 +58,16 @@ impl Driver<'_> {
         let earlier_tally =
             |stage: &Stage| if let Stage::Values(tally) = *stage { tally } else { Tally::default() };
         let mut tallies: Vec<Tally> = stages.iter().map(earlier_tally).collect();
-        let mut spares = Spares::default();
+        let mut arena = Arena::new(self.budget.arena, layout.blocks().len())?;
         for &pass in passes {
-            let mut run = PassRun {
-                driver: self,
-                pass,
-                stages,
-                sweep: Sweep::new(self.engine, pass),
-                resident: HashMap::new(),
-            };
+            let run = PassRun { driver: self, pass, stages, sweep: Sweep::new(self.engine, pass) };
             for wave in schedule::plan(layout, pass, &tasks_of(pass), self.budget.room) {
-                let done = self.pool.install(|| run.wave(&wave, &mut spares))?;
-                wave.compute.iter().zip(done).for_each(|(&block, tally)| tallies[block] = tally);
+                for (block, tally) in self.pool.install(|| run.wave(&wave, &mut arena))? {
+                    tallies[block] = tally;
+                }
                 meter.advance(work_of(pass, &wave.compute))?;
             }
+            arena.retain(|_| false);
         }
         Ok(tallies)
     }
@@ -84,31 +79,24 @@ struct PassRun<'a> {
     pass: Pass,
     stages: &'a [Stage],
     sweep: Sweep,
-    resident: HashMap<BlockId, Buffer>,
 }
 
 impl PassRun<'_> {
-    fn wave(&mut self, wave: &Wave, spares: &mut Spares) -> io::Result<Vec<Tally>> {
-        wave.release
-            .iter()
-            .filter_map(|block| self.resident.remove(block))
-            .for_each(|buffer| spares.keep(buffer));
-        let blocks = wave.load.iter().chain(&wave.compute);
-        let words: Vec<usize> =
-            blocks.map(|&block| self.pass.words(self.driver.engine.layout(), block)).collect();
-        let mut loaded = spares.take(&words, self.driver.budget.with_spares.saturating_sub(wave.resident))?;
-        let mut computed = loaded.split_off(wave.load.len());
+    fn wave(&self, wave: &Wave, arena: &mut Arena) -> io::Result<Vec<(BlockId, Tally)>> {
+        let layout = self.driver.engine.layout();
+        arena.retain(|block| !wave.release.contains(&block));
+        for &block in wave.load.iter().chain(&wave.compute) {
+            arena.admit(block, self.pass.words(layout, block));
+        }
+        let (_, loads) = arena.lend(&wave.load);
+        loads.into_par_iter().with_max_len(1).try_for_each(|(block, rows)| self.load(block, rows))?;
 
-        wave.load
-            .par_iter()
-            .zip(&mut loaded)
-            .with_max_len(1)
-            .try_for_each(|(&block, rows)| self.load(block, rows))?;
-        self.resident.extend(wave.load.iter().copied().zip(loaded));
-        let tasks = wave.compute.par_iter().zip(&mut computed).with_max_len(1);
-        let tallies = tasks.map(|(&block, rows)| self.compute(block, rows)).collect();
-        self.resident.extend(wave.compute.iter().copied().zip(computed));
-        tallies
+        let (resident, tasks) = arena.lend(&wave.compute);
+        let compute = |(block, rows)| {
+            let sources = self.pass.sources(layout, block).map(|source| Some(resident[&source?]));
+            Ok((block, self.compute(block, sources, rows)?))
+        };
+        tasks.into_par_iter().with_max_len(1).map(compute).collect()
     }
 
     fn load(&self, block: BlockId, rows: &mut [u64]) -> io::Result<()> {
@@ -118,9 +106,8 @@ impl PassRun<'_> {
         self.sweep.load(self.driver.engine, block, planes, draft.extent(block), rows)
     }
 
-    fn compute(&self, block: BlockId, rows: &mut [u64]) -> io::Result<Tally> {
+    fn compute(&self, block: BlockId, sources: [Option<&[u64]>; 2], rows: &mut [u64]) -> io::Result<Tally> {
         let Driver { engine, draft, .. } = self.driver;
-        let sources = self.pass.sources(engine.layout(), block).map(|source| Some(&*self.resident[&source?]));
         let output = draft.map(|draft| draft.extent(block));
         let reach = output.filter(|_| self.pass == Pass::Backward);
         let tally = self.sweep.compute(engine, block, Inputs { sources, reach, output }, rows)?;

@@ -11,11 +11,9 @@ use crate::index::{Block, Group, Layout, Orbit};
 use crate::store::{Encoding, Paging, STRIP_ROWS};
 
 /// The program, its stacks and its small allocations.
-const BASE_BYTES: u64 = 16 << 20;
+const BASE_BYTES: u64 = 24 << 20;
 /// Results that keep one thread busy for long enough that the pause after a wave does not count.
-const WAVE_BYTES_PER_THREAD: u64 = 64 << 20;
-/// The most that is kept in spare buffers.
-const SPARE_BYTES: u64 = 512 << 20;
+const WAVE_BYTES_PER_THREAD: u64 = 32 << 20;
 
 // Rates for one core of a 2.0 GHz Skylake Xeon, with the table on a RAM disk.
 const SWEPT_BYTES_PER_SECOND: f64 = 0.9e9;
@@ -59,8 +57,8 @@ impl Product {
 pub struct Budget {
     /// For the blocks that tasks read and write.
     pub room: Room,
-    /// For those and the spare buffers together.
-    pub with_spares: u64,
+    /// For those and the gaps between them.
+    pub arena: u64,
 }
 
 /// Sizes up a run within `memory` bytes, or within its minimum if that is more.
@@ -84,24 +82,24 @@ pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) 
         (
             least,
             Room {
-                resident: memory.saturating_sub(fixed).max(least),
+                resident: (memory.saturating_sub(fixed) / 4 * 3).max(least),
                 wave: threads as u64 * WAVE_BYTES_PER_THREAD,
             },
         )
     };
     let peak = peak_within(room);
-    let with_spares = (peak + peak.min(SPARE_BYTES)).min(memory.saturating_sub(fixed)).max(peak);
+    let arena = (peak + peak / 2).min(memory.saturating_sub(fixed)).max(peak);
 
     let (bytes, peak_disk_bytes) = disk_bytes(layout, product);
     let estimate = Estimate {
         game: layout.game(),
         bytes,
         peak_disk_bytes,
-        peak_memory_bytes: fixed + with_spares,
+        peak_memory_bytes: fixed + arena,
         min_memory_bytes: Bytes(fixed + least).rounded_up(),
         seconds: core_seconds(layout, product) / threads as f64,
     };
-    (estimate, Budget { room, with_spares })
+    (estimate, Budget { room, arena })
 }
 
 /// The size of the table, and the most disk that the run takes at once.

@@ -17,7 +17,7 @@ use super::workshop::Workshop;
 use super::{Engine, GenerateError, Pass, Simd, machine};
 use crate::game::{Game, serialize_path};
 use crate::index::Layout;
-use crate::store::{self, Count, Encoding, Medium, Stats, TableFile};
+use crate::store::{self, Count, Encoding, Medium, Spool, Stats, TableFile};
 
 /// Compressing a byte takes about this many times as long as working one out.
 const COMPRESSION_COST: u64 = 4;
@@ -142,8 +142,8 @@ impl Generator {
             meter.progress.total = COMPRESSION_COST * run.engine.paging.content_bytes();
         }
         let work = || {
-            let draft = run.draft(&workshop.raw, &workshop.ledger);
-            let stages = run.resume(&workshop)?;
+            let (stages, spool) = (run.resume(&workshop)?, Spool::new(&workshop.raw));
+            let draft = run.draft(&spool, &workshop.ledger);
             let tallies = run.driver(Some(draft)).run(&Pass::BOTH, &stages, &mut meter)?;
             run.deliver(workshop, &tallies, self.encoding, path, &mut meter)
         };

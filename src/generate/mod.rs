@@ -2,6 +2,7 @@
 //!
 //! The generator knows only how to play, and never asks the rule checkers, which are audited against its tables.
 
+mod arena;
 mod buffer;
 mod draft;
 mod driver;

@@ -107,7 +107,7 @@ impl Region {
     pub(super) fn new(game: Game, group: &Group, cells: u64) -> Result<Region, OutOfMemory> {
         let mut weights = [0; Position::MAX_CELLS];
         let mut filling_order = Vec::new();
-        for (digit, stack) in split::stacks(game, cells).enumerate() {
+        for (digit, stack) in split::digits(game, group, cells).into_iter().enumerate() {
             let top_down: Vec<usize> = set_bits(stack).collect();
             for (height, &cell) in top_down.iter().rev().enumerate() {
                 weights[cell] = (split::stack_states(game).pow(digit as u32) << height) as u32;

@@ -13,6 +13,19 @@ pub fn stacks(game: Game, cells: u64) -> impl Iterator<Item = u64> + Clone {
     tops.map(move |top| (0..height).fold(0, |stack, depth| stack | 1 << (top + depth * game.cols())))
 }
 
+/// The stacks of a region from the least significant digit of its codes to the most.
+///
+/// Symmetric stacks stand together. The highest digits then nearly always decide which image is the
+/// representative, so a move in the lower ones leads to a row nearby, which is likely to be in the cache.
+pub fn digits(game: Game, group: &Group, cells: u64) -> Vec<u64> {
+    let mut digits: Vec<u64> = stacks(game, cells).collect();
+    digits.sort_by_key(|&stack| {
+        let orbit = group.orbit(stack);
+        (orbit.count_ones(), orbit, stack)
+    });
+    digits
+}
+
 /// The number of cells in each stack.
 pub fn stack_height(game: Game) -> usize {
     if game.has_gravity() { game.rows() } else { 1 }
@@ -30,8 +43,7 @@ pub fn states(game: Game, cells: u64) -> u128 {
 
 /// Whether `cells` can be a region: whole stacks, which every symmetry keeps among themselves.
 pub fn is_region(game: Game, group: &Group, cells: u64) -> bool {
-    stacks(game, cells).fold(0, |all, stack| all | stack) == cells
-        && (0..group.order()).all(|symmetry| group.cells(symmetry, cells) == cells)
+    stacks(game, cells).fold(0, |all, stack| all | stack) == cells && group.orbit(cells) == cells
 }
 
 /// The cells of region A, out of those of `board`.
@@ -44,7 +56,7 @@ pub fn choose(game: Game, group: &Group, board: u64) -> u64 {
     region_of_size[0] = Some(0);
     let mut unseen = board;
     for stack in stacks(game, board) {
-        let orbit = (0..group.order()).fold(0, |orbit, symmetry| orbit | group.cells(symmetry, stack));
+        let orbit = group.orbit(stack);
         if unseen & orbit == 0 {
             continue;
         }

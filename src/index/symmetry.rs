@@ -82,6 +82,11 @@ impl Group {
         set_bits(cells).fold(0, |image, cell| image | 1 << self.cell(symmetry, cell))
     }
 
+    /// All cells to which some symmetry takes one of `cells`.
+    pub fn orbit(&self, cells: u64) -> u64 {
+        (0..self.order()).fold(0, |orbit, symmetry| orbit | self.cells(symmetry, cells))
+    }
+
     /// Where `symmetry` takes a position.
     pub fn apply(&self, symmetry: usize, position: Position) -> Position {
         Position { x: self.cells(symmetry, position.x), o: self.cells(symmetry, position.o) }

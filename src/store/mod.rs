@@ -14,6 +14,7 @@ mod output;
 mod paging;
 mod reader;
 mod rows;
+mod spool;
 mod stats;
 
 pub use compress::compress;
@@ -24,6 +25,7 @@ pub use output::{OutputFile, Target, folder_of, replace};
 pub use paging::{Paging, Planes, STRIP_ROWS, Seal};
 pub use reader::{Entries, Entry, TableFile};
 pub use rows::{RowReader, RowWriter, Strip};
+pub use spool::Spool;
 pub use stats::{Count, Split, Stats, Tally};
 
 #[cfg(target_endian = "big")]

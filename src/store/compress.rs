@@ -4,14 +4,16 @@ use std::io;
 
 use rayon::prelude::*;
 
+use super::bits::ByColumn;
 use super::{Encoding, Header, Medium, Paging, Planes, ReadError, TableFile};
 
 /// The directory has the offset of each frame, and then the length of the file.
 pub(super) const DIRECTORY_ENTRY_BYTES: u64 = 8;
 /// The pages that are compressed together, and then written in order.
 const BATCH_PAGES: u64 = 256;
-/// A table up to this size gets the strongest level, since that takes seconds at most.
-const STRONG_LEVEL_BYTES: u64 = 4 << 20;
+/// A table up to this size gets the strongest level, since that takes seconds at most, and its bits column by
+/// column, which pays only at that level.
+const SMALL_BYTES: u64 = 4 << 20;
 
 pub(super) fn first_frame_offset(paging: &Paging) -> u64 {
     paging.header_bytes() + (paging.page_count() + 1) * DIRECTORY_ENTRY_BYTES
@@ -32,7 +34,9 @@ pub fn compress<E: From<ReadError>>(
     mut advance: impl FnMut(u64) -> Result<(), E>,
 ) -> Result<u64, E> {
     let write = |bytes: &[u8], offset| output.write_at(bytes, offset).map_err(ReadError::from);
-    let paging = Paging::new(raw.layout(), Encoding::Zstd);
+    let encoding =
+        if raw.paging().content_bytes() <= SMALL_BYTES { Encoding::ZstdByColumn } else { Encoding::Zstd };
+    let paging = Paging::new(raw.layout(), encoding);
     let mut end = first_frame_offset(&paging);
     for first in (0..paging.page_count()).step_by(BATCH_PAGES as usize) {
         let last = paging.page_count().min(first + BATCH_PAGES) - 1;
@@ -46,7 +50,7 @@ pub fn compress<E: From<ReadError>>(
         write(bytemuck::cast_slice(&directory), paging.header_bytes() + first * DIRECTORY_ENTRY_BYTES)?;
         advance(paging.page(last).content.end - paging.page(first).content.start)?;
     }
-    let mut header = Header::new(raw.layout(), Encoding::Zstd);
+    let mut header = Header::new(raw.layout(), encoding);
     header.plies.clone_from(&raw.header().plies);
     header.file_bytes = end;
     write(&header.to_bytes(), 0)?;
@@ -59,12 +63,22 @@ fn frames(
     paging: &Paging,
     numbers: std::ops::RangeInclusive<u64>,
 ) -> Result<Vec<Vec<u8>>, ReadError> {
-    let level = if paging.content_bytes() <= STRONG_LEVEL_BYTES { 19 } else { 1 };
+    let by_column =
+        (paging.encoding() == Encoding::ZstdByColumn).then(|| ByColumn::new(raw.layout().lanes()));
+    let level = if by_column.is_some() { 19 } else { 1 };
     let frame = |compressor: &mut io::Result<zstd::bulk::Compressor>, number| {
         let (mut content, mut part) = (Vec::with_capacity(paging.page_bytes()), Vec::new());
         for raw_number in raw.paging().pages_within(&paging.page(number), paging) {
-            raw.read_page(&raw.paging().page(raw_number), &mut part)?;
-            content.extend_from_slice(&part);
+            let page = raw.paging().page(raw_number);
+            raw.read_page(&page, &mut part)?;
+            let Some(by_column) = &by_column else {
+                content.extend_from_slice(&part);
+                continue;
+            };
+            let (mut widths, mut at) = (raw.paging().widths_from(&page), 0);
+            while let Some(width) = widths.next().filter(|_| at < part.len()) {
+                at += by_column.rewrite(&part[at..], width, &mut content);
+            }
         }
         let compressor =
             compressor.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;

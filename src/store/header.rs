@@ -24,6 +24,8 @@ pub enum Encoding {
     Raw,
     /// Each as a zstd frame, found through a directory.
     Zstd,
+    /// The same, with the bits of each unit column by column.
+    ZstdByColumn,
 }
 
 impl Encoding {
@@ -31,7 +33,7 @@ impl Encoding {
     pub(super) fn page_units(self, lanes: usize) -> usize {
         match self {
             Encoding::Raw => 64,
-            Encoding::Zstd => 4096 / lanes,
+            Encoding::Zstd | Encoding::ZstdByColumn => 4096 / lanes,
         }
     }
 }

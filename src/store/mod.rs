@@ -5,6 +5,7 @@
 //! compressed   | header | directory | frame crc | frame crc | ...
 //! ```
 
+mod bits;
 mod cache;
 mod compress;
 mod error;

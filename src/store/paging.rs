@@ -7,6 +7,8 @@
 //! unit   | p lane 0 | p lane 1 | ... | q lane 0 | q lane 1 | ... |      a bit for each column
 //! ```
 //!
+//! A small compressed table has each plane of a unit column by column instead, with the lanes side by side.
+//!
 //! Only the last unit of a row is narrower, and it is packed to a whole byte. A page is a fixed number of
 //! units, so both bits of a slot are always in one page. No page spans two blocks.
 
@@ -77,6 +79,12 @@ impl Shape {
         }
     }
 
+    /// The columns in the unit at place `word` of a row.
+    #[inline]
+    fn width(&self, word: usize) -> usize {
+        if word + 1 == self.row_units { self.last_width } else { 64 }
+    }
+
     /// The bytes in all units before `unit`.
     #[inline]
     pub fn bytes_before(&self, unit: usize) -> usize {
@@ -114,6 +122,7 @@ impl Page {
 #[derive(Debug)]
 pub struct Paging {
     blocks: Vec<Placed>,
+    encoding: Encoding,
     lanes: usize,
     page_units: usize,
     header_bytes: u64,
@@ -137,6 +146,7 @@ impl Paging {
         };
         Paging {
             blocks: layout.blocks().iter().map(place).collect(),
+            encoding,
             lanes,
             page_units,
             header_bytes: header.to_bytes().len() as u64,
@@ -152,6 +162,10 @@ impl Paging {
             Planes::Reach => self.seal.derive("reach"),
             Planes::Values => self.seal,
         }
+    }
+
+    pub(super) fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     pub(super) fn page_units(&self) -> usize {
@@ -225,14 +239,25 @@ impl Paging {
         number_at(within)..number_at(within + 1)
     }
 
+    /// The columns in each unit from the start of `page` on, without end.
+    pub(super) fn widths_from(&self, page: &Page) -> impl Iterator<Item = usize> {
+        let Placed { shape, first_page, .. } = self.blocks[page.block];
+        let first = (page.number - first_page) as usize * self.page_units % shape.row_units;
+        (first..shape.row_units).chain((0..shape.row_units).cycle()).map(move |word| shape.width(word))
+    }
+
     /// Where the two bits of `slot` are, counted in bits through the contents of all pages.
     #[inline]
     pub fn bits_of(&self, slot: Slot) -> [u64; 2] {
         let Placed { shape, first_byte, .. } = &self.blocks[slot.block];
         let unit = slot.column / 64;
-        let width = if unit + 1 == shape.row_units { shape.last_width } else { 64 };
+        let (width, column) = (shape.width(unit), slot.column % 64);
+        let within_plane = match self.encoding {
+            Encoding::Raw | Encoding::Zstd => slot.lane * width + column,
+            Encoding::ZstdByColumn => column * self.lanes + slot.lane,
+        };
         let row = first_byte + (slot.row * shape.row_bytes) as u64;
-        let first = row * 8 + (unit * shape.unit_words * 64 + slot.lane * width + slot.column % 64) as u64;
+        let first = row * 8 + (unit * shape.unit_words * 64 + within_plane) as u64;
         [first, first + (self.lanes * width) as u64]
     }
 }

@@ -31,7 +31,9 @@ impl TableFile {
         let paging = Paging::new(&layout, header.encoding());
         let length_fits = match header.encoding() {
             Encoding::Raw => header.file_bytes == paging.raw_file_bytes(),
-            Encoding::Zstd => header.file_bytes >= compress::first_frame_offset(&paging),
+            Encoding::Zstd | Encoding::ZstdByColumn => {
+                header.file_bytes >= compress::first_frame_offset(&paging)
+            }
         };
         if !length_fits {
             return Err(Damage::Header("gives a length that does not fit its game").into());
@@ -80,7 +82,7 @@ impl TableFile {
         let checked = checked.ok_or_else(|| self.damaged(page, start))?;
         match self.header.encoding() {
             Encoding::Raw => content.truncate(page.bytes()),
-            Encoding::Zstd => {
+            Encoding::Zstd | Encoding::ZstdByColumn => {
                 *content = compress::expand(checked, page.bytes()).ok_or_else(|| self.damaged(page, start))?
             }
         }

@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::bits::{pack, unpack};
 use super::paging::{CHECKSUM_BYTES, Shape};
 use super::{Extent, Medium, Paging, Planes, STRIP_ROWS, Seal};
 use crate::index::{BlockId, Layout};
@@ -131,7 +132,7 @@ impl<'a> RowWriter<'a> {
             self.buffer.extend_from_slice(cast_slice(&row[..whole_words]));
             row = &row[whole_words..];
             if ends_row {
-                pack(std::mem::take(&mut row), shape.last_width, self.buffer);
+                pack(std::mem::take(&mut row).iter().map(|&word| (word, shape.last_width)), self.buffer);
             }
             self.units_in_page += whole_words / shape.unit_words + usize::from(ends_row);
             if self.units_in_page == page_units {
@@ -198,52 +199,5 @@ impl<'a> RowReader<'a> {
             }
         }
         Ok(())
-    }
-}
-
-/// Appends the low `width` bits of each word, which has no others.
-fn pack(words: &[u64], width: usize, bytes: &mut Vec<u8>) {
-    let (mut pending, mut bits) = (0u128, 0);
-    for &word in words {
-        pending |= u128::from(word) << bits;
-        bits += width;
-        if bits >= 64 {
-            bytes.extend((pending as u64).to_le_bytes());
-            (pending, bits) = (pending >> 64, bits - 64);
-        }
-    }
-    bytes.extend(&pending.to_le_bytes()[..bits.div_ceil(8)]);
-}
-
-/// Undoes [`pack`], and gives the number of bytes used.
-fn unpack(bytes: &[u8], width: usize, words: &mut [u64]) -> usize {
-    let used = (words.len() * width).div_ceil(8);
-    // The largest unit, and a word more so that each field can be read from two.
-    let mut packed = [0u64; 17];
-    cast_slice_mut(&mut packed)[..used].copy_from_slice(&bytes[..used]);
-    for (number, word) in words.iter_mut().enumerate() {
-        let (at, shift) = (number * width / 64, number * width % 64);
-        let pair = u128::from(packed[at]) | u128::from(packed[at + 1]) << 64;
-        *word = (pair >> shift) as u64 & u64::MAX >> (64 - width);
-    }
-    used
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn packing_keeps_every_width() {
-        let mut random = fastrand::Rng::with_seed(1);
-        for (count, width) in
-            [2, 4, 8, 16].into_iter().flat_map(|count| (1..=64).map(move |width| (count, width)))
-        {
-            let words: Vec<u64> = (0..count).map(|_| random.u64(..) >> (64 - width)).collect();
-            let (mut bytes, mut unpacked) = (Vec::new(), vec![0; count]);
-            pack(&words, width, &mut bytes);
-            assert_eq!(unpack(&bytes, width, &mut unpacked), bytes.len());
-            assert_eq!(unpacked, words);
-        }
     }
 }

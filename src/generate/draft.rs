@@ -21,6 +21,11 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// The block's counts, which come with its values.
+    pub fn tally(self) -> Tally {
+        if let Stage::Values(tally) = self { tally } else { Tally::default() }
+    }
+
     /// Whether the block's task of `pass` need not run.
     pub fn is_past(self, pass: Pass) -> bool {
         matches!((self, pass), (Stage::Values(_), _) | (Stage::Reach, Pass::Forward))

@@ -55,9 +55,7 @@ impl Driver<'_> {
         }
         meter.advance(meter.progress.resumed)?;
 
-        let earlier_tally =
-            |stage: &Stage| if let Stage::Values(tally) = *stage { tally } else { Tally::default() };
-        let mut tallies: Vec<Tally> = stages.iter().map(earlier_tally).collect();
+        let mut tallies: Vec<Tally> = stages.iter().map(|stage| stage.tally()).collect();
         let mut arena = Arena::new(self.budget.arena, layout.blocks().len())?;
         for &pass in passes {
             let run = PassRun { driver: self, pass, stages, sweep: Sweep::new(self.engine, pass) };

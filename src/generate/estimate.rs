@@ -16,10 +16,10 @@ const BASE_BYTES: u64 = 24 << 20;
 const WAVE_BYTES_PER_THREAD: u64 = 32 << 20;
 
 // Rates for one core of a 2.0 GHz Skylake Xeon, with the table on a RAM disk.
-const SWEPT_BYTES_PER_SECOND: f64 = 0.9e9;
+const SWEPT_BYTES_PER_SECOND: f64 = 0.65e9;
 const WRITTEN_BYTES_PER_SECOND: f64 = 0.7e9;
-const COMPRESSED_BYTES_PER_SECOND: f64 = 0.13e9;
-const STATES_PER_SECOND: f64 = 5e6;
+const COMPRESSED_BYTES_PER_SECOND: f64 = 0.25e9;
+const STATES_PER_SECOND: f64 = 4e6;
 
 /// What a run would take. It serializes to the JSON of `noughts generate --dry-run`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -43,12 +43,19 @@ pub struct Estimate {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Product {
     Count,
-    Table(Encoding),
+    Raw,
+    Compressed,
+    /// A raw table from blocks that others work out.
+    Assembled,
 }
 
 impl Product {
     pub fn passes(self) -> &'static [Pass] {
-        if self == Product::Count { &[Pass::Forward] } else { &Pass::BOTH }
+        match self {
+            Product::Count => &[Pass::Forward],
+            Product::Raw | Product::Compressed => &Pass::BOTH,
+            Product::Assembled => &[],
+        }
     }
 }
 
@@ -63,7 +70,7 @@ pub struct Budget {
 
 /// Sizes up a run within `memory` bytes, or within its minimum if that is more.
 pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) -> (Estimate, Budget) {
-    let fixed = BASE_BYTES + index_bytes(layout) + threads as u64 * 2 * Scratch::bytes(layout);
+    let fixed = if product == Product::Assembled { BASE_BYTES } else { fixed_bytes(layout, threads) };
     let peak_within = |room| {
         let peaks = product
             .passes()
@@ -78,11 +85,11 @@ pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) 
         (least, if fixed + peak_within(roomy) <= memory { roomy } else { Room { wave: 0, ..roomy } })
     } else {
         let least =
-            schedule::least_room(layout, Pass::Backward).max(schedule::least_room(layout, Pass::Forward));
+            product.passes().iter().map(|&pass| schedule::least_room(layout, pass)).max().unwrap_or(0);
         (
             least,
             Room {
-                resident: (memory.saturating_sub(fixed) / 4 * 3).max(least),
+                resident: schedule::room_with_gaps(memory.saturating_sub(fixed)).max(least),
                 wave: threads as u64 * WAVE_BYTES_PER_THREAD,
             },
         )
@@ -102,18 +109,25 @@ pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) 
     (estimate, Budget { room, arena })
 }
 
+/// The memory that working on blocks takes, besides the blocks.
+pub fn fixed_bytes(layout: &Layout, threads: usize) -> u64 {
+    // The buffers for reading and writing are smaller than the scratch.
+    BASE_BYTES + index_bytes(layout) + threads as u64 * 2 * Scratch::bytes(layout)
+}
+
 /// The size of the table, and the most disk that the run takes at once.
 pub fn disk_bytes(layout: &Layout, product: Product) -> (u64, u64) {
     let raw = Paging::new(layout, Encoding::Raw).raw_file_bytes();
     match product {
         Product::Count => (0, 0),
-        Product::Table(Encoding::Raw) => (raw, raw),
-        Product::Table(Encoding::Zstd) => (raw / 2, raw + raw / 2),
+        Product::Raw => (raw, raw),
+        Product::Compressed => (raw / 2, raw + raw / 2),
+        Product::Assembled => (raw, 2 * raw),
     }
 }
 
 /// The places of all states, and for each orbit its representative, its links and its lines in one pass.
-pub fn index_bytes(layout: &Layout) -> u64 {
+fn index_bytes(layout: &Layout) -> u64 {
     let [states_of_a, states_of_b] = layout.states();
     let [orbits_of_a, orbits_of_b] = layout.orbits();
     let game = layout.game();
@@ -129,7 +143,7 @@ pub fn index_bytes(layout: &Layout) -> u64 {
 }
 
 fn core_seconds(layout: &Layout, product: Product) -> f64 {
-    let raw_bytes = disk_bytes(layout, Product::Table(Encoding::Raw)).0;
+    let raw_bytes = disk_bytes(layout, Product::Raw).0;
     // A strip costs the same however few rows it has.
     let strip_bytes = |block: &Block| {
         (block.rows.next_multiple_of(STRIP_ROWS) * block.words() * layout.lanes()) as f64 * 8.0
@@ -139,8 +153,8 @@ fn core_seconds(layout: &Layout, product: Product) -> f64 {
     let raw_table = index + 3.0 * plane + raw_bytes as f64 / WRITTEN_BYTES_PER_SECOND;
     match product {
         Product::Count => index + plane,
-        Product::Table(Encoding::Raw) => raw_table,
-        Product::Table(Encoding::Zstd) => raw_table + raw_bytes as f64 / COMPRESSED_BYTES_PER_SECOND,
+        Product::Raw | Product::Assembled => raw_table,
+        Product::Compressed => raw_table + raw_bytes as f64 / COMPRESSED_BYTES_PER_SECOND,
     }
 }
 

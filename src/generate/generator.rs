@@ -1,26 +1,21 @@
 //! The options of a run, and its steps from the first check to the finished file.
 
-use std::io;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, RwLock};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
-use super::draft::{Draft, Stage};
-use super::driver::{Driver, Meter};
-use super::error::Failure;
+use super::driver::Meter;
 use super::estimate::{self, Budget, Estimate, Product};
+use super::run::{COMPRESSION_COST, Run, new_pool};
 use super::workshop::Workshop;
 use super::{Engine, GenerateError, Pass, Simd, machine};
 use crate::game::{Game, serialize_path};
 use crate::index::Layout;
-use crate::store::{self, Count, Encoding, Medium, Spool, Stats, TableFile};
+use crate::store::{self, Count, Medium, Spool, Stats};
 
-/// Compressing a byte takes about this many times as long as working one out.
-const COMPRESSION_COST: u64 = 4;
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 1024;
 
@@ -42,7 +37,7 @@ pub struct Generator {
     game: Game,
     threads: Option<NonZero<usize>>,
     memory: Option<u64>,
-    encoding: Encoding,
+    product: Product,
     simd: Simd,
 }
 
@@ -80,7 +75,7 @@ pub fn with_simd(generator: Generator, simd: Simd) -> Generator {
 impl Generator {
     /// A generator of raw tables that uses all cores.
     pub fn new(game: Game) -> Generator {
-        Generator { game, threads: None, memory: None, encoding: Encoding::Raw, simd: Simd::default() }
+        Generator { game, threads: None, memory: None, product: Product::Raw, simd: Simd::default() }
     }
 
     /// The number of threads, up to 1,024. Zero means one for each core.
@@ -95,7 +90,7 @@ impl Generator {
 
     /// Whether to compress the table. A lookup still reads one page.
     pub fn compress(self, compress: bool) -> Generator {
-        Generator { encoding: if compress { Encoding::Zstd } else { Encoding::Raw }, ..self }
+        Generator { product: if compress { Product::Compressed } else { Product::Raw }, ..self }
     }
 
     /// What [`write`](Self::write) would need, whether or not this machine has it.
@@ -104,7 +99,7 @@ impl Generator {
     ///
     /// [`GenerateError::TooLarge`] if no machine could hold the table.
     pub fn estimate(&self) -> Result<Estimate, GenerateError> {
-        Ok(self.size_up(Product::Table(self.encoding), None)?.estimate)
+        Ok(self.size_up(self.product, None)?.estimate)
     }
 
     /// What [`count`](Self::count) would need.
@@ -136,16 +131,17 @@ impl Generator {
         mut watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Generated, GenerateError> {
         let path = path.as_ref();
-        let (run, workshop) = self.begin(path)?;
+        let (run, workshop) = self.begin(path, self.product)?;
+        let compress = self.product == Product::Compressed;
         let mut meter = Meter { progress: Progress::default(), watch: &mut watch };
-        if self.encoding == Encoding::Zstd {
+        if compress {
             meter.progress.total = COMPRESSION_COST * run.engine.paging.content_bytes();
         }
         let work = || {
             let (stages, spool) = (run.resume(&workshop)?, Spool::new(&workshop.raw));
             let draft = run.draft(&spool, &workshop.ledger);
             let tallies = run.driver(Some(draft)).run(&Pass::BOTH, &stages, &mut meter)?;
-            run.deliver(workshop, &tallies, self.encoding, path, &mut meter)
+            run.deliver(workshop, &tallies, compress, path, &mut meter)
         };
         work().map_err(|failure| failure.into_error(GenerateError::writing(path)))
     }
@@ -165,7 +161,7 @@ impl Generator {
 
     /// The raw table of a small game, in memory.
     pub(crate) fn in_memory(&self) -> Result<Box<dyn Medium>, GenerateError> {
-        let run = self.start(self.size_up(Product::Table(Encoding::Raw), None)?)?;
+        let run = self.start(self.size_up(Product::Raw, None)?)?;
         let (table, ledger) = (RwLock::default(), RwLock::default());
         let mut meter = Meter { progress: Progress::default(), watch: &mut |_| ControlFlow::Continue(()) };
         let tallies =
@@ -176,12 +172,11 @@ impl Generator {
     }
 
     /// Checks that the table fits at `path`, and locks its folder.
-    pub(super) fn begin(&self, path: &Path) -> Result<(Run, Workshop), GenerateError> {
+    pub(super) fn begin(&self, path: &Path, product: Product) -> Result<(Run, Workshop), GenerateError> {
         let failed = GenerateError::writing(path);
         let (target, partial) = Workshop::locate(path).map_err(&failed)?;
         let (folder, reusable) = (store::folder_of(&target), Workshop::bytes_in(&partial));
-        let plan =
-            self.size_up(Product::Table(self.encoding), machine::is_ram_disk(folder).then_some(reusable))?;
+        let plan = self.size_up(product, machine::is_ram_disk(folder).then_some(reusable))?;
         let available = machine::disk(folder, reusable).map_err(&failed)?;
         let Estimate { game, peak_disk_bytes: needed, min_memory_bytes: memory, .. } = plan.estimate;
         if needed > available {
@@ -216,10 +211,8 @@ impl Generator {
         if needed > plan.memory {
             return Err(GenerateError::NotEnoughMemory { game: self.game, needed, available: plan.memory });
         }
-        // A pool of its own, since the global one would hang in a forked process.
-        let pool = ThreadPoolBuilder::new().num_threads(plan.threads).build();
         Ok(Run {
-            pool: pool.map_err(|error| GenerateError::System(io::Error::other(error)))?,
+            pool: new_pool(plan.threads).map_err(GenerateError::System)?,
             engine: Engine::new(plan.layout, self.simd).map_err(GenerateError::System)?,
             budget: plan.budget,
         })
@@ -233,62 +226,4 @@ struct Plan {
     memory: u64,
     estimate: Estimate,
     budget: Budget,
-}
-
-/// A run that is known to fit.
-pub(super) struct Run {
-    pub engine: Engine,
-    pub pool: ThreadPool,
-    budget: Budget,
-}
-
-impl Run {
-    pub fn draft<'a>(&'a self, table: &'a dyn Medium, ledger: &'a dyn Medium) -> Draft<'a> {
-        Draft { engine: &self.engine, table, ledger }
-    }
-
-    fn driver<'a>(&'a self, draft: Option<Draft<'a>>) -> Driver<'a> {
-        Driver { engine: &self.engine, pool: &self.pool, budget: self.budget, draft }
-    }
-
-    fn nothing_done(&self) -> Vec<Stage> {
-        vec![Stage::Nothing; self.engine.layout().blocks().len()]
-    }
-
-    /// Keeps what an earlier run left in `workshop`, as far as it can be trusted.
-    pub fn resume(&self, workshop: &Workshop) -> io::Result<Vec<Stage>> {
-        let draft = self.draft(&workshop.raw, &workshop.ledger);
-        if !draft.has_records() {
-            workshop.ledger.set_len(0)?;
-            workshop.raw.set_len(0)?;
-        }
-        workshop.raw.set_len(self.engine.paging.raw_file_bytes())?;
-        Ok(self.pool.install(|| draft.survey()))
-    }
-
-    /// Completes the table whose blocks are all in `workshop`, and puts it in place.
-    pub fn deliver(
-        &self,
-        workshop: Workshop,
-        tallies: &[store::Tally],
-        encoding: Encoding,
-        path: &Path,
-        meter: &mut Meter,
-    ) -> Result<Generated, Failure> {
-        let header = self.engine.header(tallies);
-        workshop.raw.write_at(&header.to_bytes(), 0)?;
-        let (mut bytes, mut compressed) = (header.file_bytes, None);
-        if encoding == Encoding::Zstd {
-            let raw = TableFile::open(Box::new(workshop.raw.try_clone()?))?;
-            let output = compressed.insert(workshop.create_compressed()?);
-            bytes =
-                store::compress(&raw, output, &self.pool, |bytes| meter.advance(COMPRESSION_COST * bytes))?;
-        }
-        workshop.deliver(compressed.as_ref())?;
-        Ok(Generated {
-            stats: Stats::new(self.engine.layout().game(), &header.plies),
-            path: path.to_owned(),
-            bytes,
-        })
-    }
 }

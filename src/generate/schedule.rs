@@ -34,6 +34,11 @@ pub fn least_room(layout: &Layout, pass: Pass) -> u64 {
     (0..layout.blocks().len()).map(need).max().unwrap_or(0)
 }
 
+/// The part of an arena to fill with blocks. The rest is for the gaps between them, since closing those is slow.
+pub fn room_with_gaps(arena: u64) -> u64 {
+    arena / 4 * 3
+}
+
 /// The waves that do `tasks`, which are in [`Pass::order`].
 pub fn plan(layout: &Layout, pass: Pass, tasks: &[BlockId], room: Room) -> Vec<Wave> {
     let bytes = |blocks: &BTreeSet<BlockId>| {

@@ -26,8 +26,9 @@ pub use table::{
 /// It is offered to no one else, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::audit::verify::{EntrySample, Verification, verify};
     pub use crate::game::{Bytes, Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
-    pub use crate::generate::{Simd, room_for, with_simd};
+    pub use crate::generate::{Assembler, Pass, SharedTask, Simd, Worker, room_for, with_simd};
     pub use crate::notation::{
         Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
         Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,

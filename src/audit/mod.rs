@@ -21,6 +21,7 @@ mod report;
 pub(crate) mod rules;
 pub(crate) mod sample;
 pub(crate) mod tally;
+pub(crate) mod verify;
 
 pub use function::assert_agrees;
 pub use plan::{Audit, AuditError};

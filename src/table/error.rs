@@ -87,7 +87,7 @@ pub enum TableError {
 
 impl TableError {
     #[cold]
-    pub(super) fn reading(origin: &Origin, error: ReadError) -> TableError {
+    pub(crate) fn reading(origin: &Origin, error: ReadError) -> TableError {
         let origin = origin.clone();
         match error {
             ReadError::Foreign => TableError::Foreign(origin),

@@ -13,6 +13,7 @@ mod play;
 mod progress;
 mod solve;
 mod stats;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -44,6 +45,7 @@ enum Command {
     Solve(solve::Args),
     Play(play::Args),
     Stats(stats::Args),
+    Verify(verify::Args),
     Audit(audit::Args),
     Export(export::Args),
 }
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Solve(args) => solve::run(args),
         Command::Play(args) => play::run(args),
         Command::Stats(args) => stats::run(args),
+        Command::Verify(args) => verify::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Export(args) => export::run(args),
     };

@@ -59,6 +59,11 @@ pub mod internal {
         pub use crate::export::*;
     }
 
+    /// The parts of a table file.
+    pub mod store {
+        pub use crate::store::Planes;
+    }
+
     /// The rule checkers, their explanations, and games in progress.
     pub mod rules {
         pub use crate::rules::*;

@@ -12,10 +12,12 @@ struct Kept {
     content: Vec<u8>,
 }
 
+type Shelf = Box<[Mutex<Kept>]>;
+
 /// Each page has one place, by its number, and each place its own lock.
 pub struct PageCache {
     /// Made on first use, so that opening a table costs nothing.
-    shelves: Box<[OnceLock<Box<[Mutex<Kept>]>>]>,
+    shelves: Box<[OnceLock<Shelf>]>,
 }
 
 impl PageCache {

@@ -2,8 +2,14 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod damage;
+mod docs;
+mod engine;
 mod export;
+mod forge;
+mod generate;
 mod minimax;
 mod play;
+mod resume;
 mod solve;
 mod support;

@@ -3,12 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use noughts::Game;
+use noughts::internal::Found;
+use noughts::{Game, Generator, Table};
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub fn game(name: &str) -> Game {
     name.parse().unwrap()
+}
+
+/// A table generated in memory, which no tables folder has a say in.
+pub fn fresh_table(name: &str) -> Table {
+    Found::generated(game(name)).unwrap().open().unwrap()
 }
 
 /// A temporary working folder, with its own tables folder inside.
@@ -37,6 +43,12 @@ impl Sandbox {
 
     pub fn read(&self, name: &str) -> Vec<u8> {
         std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// Writes the file `table`, and gives its bytes.
+    pub fn generate(&self, generator: &Generator) -> Vec<u8> {
+        generator.write(self.path("table")).unwrap();
+        self.read("table")
     }
 
     /// The command with these arguments, for tests that manage the process themselves.

@@ -1,0 +1,200 @@
+//! A damaged table gives an error or the right answer, and `verify` finds the damage.
+
+use std::fs::{self, File};
+
+use noughts::internal::audit::sample;
+use noughts::internal::{EntrySample, verify};
+use noughts::{Damage, Game, Generator, Table, TableError};
+
+use crate::forge::{exercise, open, reseal};
+use crate::support::{Sandbox, fresh_table, game};
+
+const DEEP: Option<EntrySample> = Some(EntrySample { size: 20_000, seed: 1 });
+/// A game whose table is read a page at a time.
+const PAGED: &str = "3x6k4";
+
+fn bytes_of(name: &str, compress: bool) -> Vec<u8> {
+    Sandbox::new().generate(&Generator::new(game(name)).compress(compress))
+}
+
+fn is_refused(bytes: &[u8]) -> bool {
+    open(bytes).and_then(|found| found.open()).is_err()
+}
+
+/// Asserts that `table` gives only right answers and errors, and gives the number of errors.
+fn count_errors(table: &Table, sound: &Table) -> usize {
+    let boards = sample(sound.game(), 300, 1, |_, _| true);
+    let answers = boards
+        .iter()
+        .map(|board| table.value(board).map(|value| assert_eq!(value, sound.value(board).unwrap())));
+    answers.filter(Result::is_err).count()
+}
+
+#[test]
+fn every_truncation_and_every_flipped_bit_of_the_3x3_table_is_refused() {
+    let mut bytes = bytes_of("3x3k3", false);
+    assert!(!is_refused(&bytes) && is_refused(&[&bytes[..], &[0]].concat()));
+    for at in 0..bytes.len() {
+        assert!(is_refused(&bytes[..at]), "cut at {at}");
+        for bit in 0..8 {
+            bytes[at] ^= 1 << bit;
+            assert!(is_refused(&bytes), "bit {bit} of byte {at}");
+            bytes[at] ^= 1 << bit;
+        }
+    }
+}
+
+#[test]
+fn damage_to_a_larger_compressed_table_never_gives_a_wrong_answer() {
+    let (bytes, sound) = (bytes_of(PAGED, true), fresh_table(PAGED));
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..40 {
+        // Half the rounds aim at the header and the directory.
+        let at = random.usize(..if round % 2 == 0 { 4000 } else { bytes.len() });
+        assert!(is_refused(&bytes[..at]));
+        let mut flipped = bytes.clone();
+        flipped[at] ^= 1 << random.u8(..8);
+        if let Ok(found) = open(&flipped) {
+            count_errors(&found.open().unwrap(), &sound);
+            assert!(!verify(open(&flipped).unwrap(), None, |_, _| {}).unwrap().sound, "byte {at}");
+        }
+    }
+}
+
+#[test]
+fn swapped_pages_are_both_named() {
+    let mut bytes = bytes_of(PAGED, false);
+    let file = open(&bytes).unwrap().file;
+    let range = |number| {
+        file.stored_range(&file.paging().page(number))
+            .map(|range| range.start as usize..range.end as usize)
+            .unwrap()
+    };
+    let first = (0..)
+        .find(|&number| range(number).len() > 4000 && range(number).len() == range(number + 1).len())
+        .unwrap();
+    bytes[range(first).start..range(first + 1).end].rotate_left(range(first).len());
+
+    let sandbox = Sandbox::new();
+    sandbox.write("table", bytes);
+    let report = sandbox.run("verify --json --table table").fails_with(&format!("page {first} ")).json();
+    assert_eq!(report["damaged"], 2);
+    assert!(report["damage"][1].as_str().unwrap().starts_with(&format!("page {} ", first + 1)));
+}
+
+#[test]
+fn a_file_that_shrinks_or_is_overwritten_while_open_gives_errors() {
+    let sound = fresh_table(PAGED);
+    for compress in [false, true] {
+        let (sandbox, bytes) = (Sandbox::new(), bytes_of(PAGED, compress));
+        let reopen = || {
+            sandbox.write("table", &bytes);
+            Table::open(sandbox.path("table")).unwrap()
+        };
+        assert_eq!(count_errors(&reopen(), &sound), 0);
+
+        let table = reopen();
+        File::options()
+            .write(true)
+            .open(sandbox.path("table"))
+            .unwrap()
+            .set_len(bytes.len() as u64 / 2)
+            .unwrap();
+        assert!(count_errors(&table, &sound) > 0);
+
+        let table = reopen();
+        fs::write(sandbox.path("table"), bytes_of(&format!("{PAGED}-misere"), compress)).unwrap();
+        assert!(count_errors(&table, &sound) > 0);
+    }
+}
+
+#[test]
+fn a_damaged_table_is_no_reason_to_try_the_next_source() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate").exits(0);
+    let mut bytes = sandbox.read("tables/3x3k3.table");
+    *bytes.last_mut().unwrap() ^= 1;
+    sandbox.write("tables/3x3k3.table", bytes);
+    assert_eq!(sandbox.run("check X../.../...").fails_with("3x3k3.table is damaged").stdout, "");
+}
+
+#[test]
+fn a_header_that_claims_a_huge_size_is_refused() {
+    // The length of the body, the board's sides, the length of the file, and the number of plies.
+    for field in [12..16, 16..18, 34..42, 42..50] {
+        let mut bytes = bytes_of("3x3k3", false);
+        bytes[field.clone()].fill(0x7f);
+        reseal(&mut bytes);
+        let damage = match open(&bytes) {
+            Err(TableError::Damaged { damage, .. }) => damage,
+            _ => panic!("bytes {field:?} were accepted"),
+        };
+        assert!(matches!(damage, Damage::Header(_) | Damage::Length { .. }));
+    }
+}
+
+#[test]
+fn deep_verification_catches_each_wrong_entry_under_a_correct_checksum() {
+    let sound = bytes_of("3x3k3", false);
+    let file = open(&sound).unwrap().file;
+    let pages =
+        (0..file.paging().page_count()).map(|number| file.stored_range(&file.paging().page(number)).unwrap());
+    let in_header_counts = [50 + 32 * 5 + 16];
+    for at in pages.flat_map(|page| page.start as usize..page.end as usize - 4).chain(in_header_counts) {
+        let mut bytes = sound.clone();
+        bytes[at] ^= 1 << (at % 8);
+        reseal(&mut bytes).unwrap();
+        assert!(verify(open(&bytes).unwrap(), None, |_, _| {}).unwrap().sound);
+        assert!(!verify(open(&bytes).unwrap(), DEEP, |_, _| {}).unwrap().sound, "byte {at}");
+    }
+}
+
+#[test]
+fn deep_verification_samples_a_larger_table() {
+    for name in [PAGED, "4x5k4-gravity-misere"] {
+        let mut bytes = bytes_of(name, false);
+        let report = verify(open(&bytes).unwrap(), DEEP, |_, _| {}).unwrap();
+        assert!(report.sound && !report.exhaustive && report.entries == 20_000, "{report:?}");
+
+        let middle = bytes.len() / 2;
+        bytes[middle..middle + 4000].fill(0x55);
+        reseal(&mut bytes).unwrap();
+        assert!(matches!(
+            verify(open(&bytes).unwrap(), DEEP, |_, _| {}).unwrap().damage[..],
+            [Damage::Entry(_), ..]
+        ));
+    }
+}
+
+#[test]
+fn forged_tables_cause_no_panic() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for sound in [bytes_of("3x3k3", false), bytes_of("2x4k3-gravity", true)] {
+        let mut answered = 0;
+        for _ in 0..500 {
+            let mut bytes = sound.clone();
+            for _ in 0..random.usize(1..4) {
+                let within = if random.bool() { 50 } else { bytes.len() };
+                bytes[random.usize(..within)] ^= 1 << random.u8(..8);
+            }
+            reseal(&mut bytes);
+            answered += usize::from(exercise(&bytes).is_ok());
+        }
+        assert!(answered > 20, "the forgeries get past the checksums");
+    }
+}
+
+/// Each format that was ever released has a table of each encoding here, and it stays for good.
+#[test]
+fn the_tables_of_every_released_format_open_and_answer() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/formats");
+    let paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert!(paths.len() >= 4);
+    for path in paths {
+        let table = Table::open(&path).unwrap();
+        let (game, fresh): (Game, _) = (table.game(), fresh_table(&table.game().to_string()));
+        assert_eq!(table.stats().unwrap(), fresh.stats().unwrap(), "{path:?}");
+        assert_eq!(count_errors(&table, &fresh), 0, "{path:?} {game}");
+        assert!(verify(open(&fs::read(&path).unwrap()).unwrap(), DEEP, |_, _| {}).unwrap().sound, "{path:?}");
+    }
+}

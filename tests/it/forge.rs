@@ -1,0 +1,47 @@
+//! Tables that are wrong under correct checksums. The fuzzer of the table reader uses this file too.
+
+use std::sync::RwLock;
+
+use noughts::internal::store::Planes;
+use noughts::internal::{EntrySample, Found, verify};
+use noughts::{Board, Origin, Player, TableError};
+
+/// Where the header keeps the length of its body, and where that begins.
+const BODY_LENGTH: std::ops::Range<usize> = 12..16;
+
+pub fn open(bytes: &[u8]) -> Result<Found, TableError> {
+    Found::in_medium(Box::new(RwLock::new(bytes.to_vec())), Origin::Memory)
+}
+
+/// Makes every checksum of `bytes` hold, as far as its header and its directory still make sense.
+pub fn reseal(bytes: &mut [u8]) -> Option<()> {
+    let end = BODY_LENGTH.end + u32::from_le_bytes(bytes.get(BODY_LENGTH)?.try_into().ok()?) as usize;
+    let checksum = crc32fast::hash(bytes.get(..end)?);
+    bytes.get_mut(end..end + 4)?.copy_from_slice(&checksum.to_le_bytes());
+
+    let file = open(bytes).ok()?.file;
+    for number in 0..file.paging().page_count() {
+        let Ok(range) = file.stored_range(&file.paging().page(number)) else { continue };
+        if let Some((content, checksum)) =
+            bytes[range.start as usize..range.end as usize].split_last_chunk_mut()
+        {
+            *checksum = file.paging().seal(Planes::Values).checksum(number, content);
+        }
+    }
+    Some(())
+}
+
+/// Asks a table all kinds of questions. Any answer or error will do, but it must not panic or hang.
+pub fn exercise(bytes: &[u8]) -> Result<(), TableError> {
+    verify(open(bytes)?, Some(EntrySample { size: 100, seed: 0 }), |_, _| {})?;
+    let table = open(bytes)?.open()?;
+    let (mut board, mut random) = (Board::empty(table.game()), fastrand::Rng::with_seed(bytes.len() as u64));
+    let mut cells: Vec<_> = table.game().cells().collect();
+    random.shuffle(&mut cells);
+    cells.sort_by_key(|cell| std::cmp::Reverse(cell.row() * usize::from(table.game().has_gravity())));
+    for (cell, player) in cells.into_iter().zip([Player::X, Player::O].into_iter().cycle()) {
+        table.solve(&board).ok();
+        board.set(cell, Some(player)).unwrap();
+    }
+    table.stats().map(drop)
+}

@@ -1,0 +1,103 @@
+//! `noughts generate` and `noughts stats`, and where tables are looked for.
+
+use std::fs;
+use std::os::unix::fs::{FileTypeExt, symlink};
+
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+#[test]
+fn stats_has_the_fields_of_the_interface() {
+    let mut stats = Sandbox::new().run("stats --json").exits(0).json();
+    assert_eq!(stats["values_by_ply"][9], json!({"x": 62, "o": 0, "draw": 16}));
+    stats.as_object_mut().unwrap().remove("values_by_ply");
+    let expected = json!({"game": "3x3k3", "positions": 5478, "by_ply": [1, 9, 72, 252, 756, 1260, 1520, 1140, 390, 78],
+        "up_to_symmetry": 765, "finished": {"x": 626, "o": 316, "draw": 16}, "by_value": {"x": 2936, "o": 1474, "draw": 1068},
+        "value": "draw", "games": {"x": 131_184, "o": 77_904, "draw": 46_080}});
+    assert_eq!(stats, expected);
+}
+
+#[test]
+fn a_table_in_the_tables_folder_takes_over_from_the_rules() {
+    let sandbox = Sandbox::new();
+    let check = "check --json --game 4x5k4-gravity --moves 123";
+    assert_eq!(sandbox.run(check).json()["source"], "rules");
+    sandbox.run("stats --game 4x5k4-gravity").fails_with("noughts generate --game 4x5k4-gravity");
+    sandbox.run("stats --game gomoku").fails_with("none would fit");
+
+    let generated = sandbox.run("generate --json --game 4x5k4-gravity").exits(0).json();
+    assert_eq!(generated["bytes"], sandbox.read("tables/4x5k4-gravity.table").len());
+    assert_eq!(fs::read_dir(sandbox.path("tables")).unwrap().count(), 1);
+    assert_eq!(sandbox.run(check).json()["source"], "table");
+}
+
+#[test]
+fn a_missing_foreign_or_misplaced_table_is_an_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("notes.txt", "These are no table, however long they go on.");
+    sandbox.run("stats --table nowhere").fails_with("cannot read nowhere");
+    sandbox.run("stats --table .").fails_with("directory");
+    sandbox.run("stats --table notes.txt").fails_with("notes.txt is not a noughts table");
+
+    sandbox.run("generate --game 2x2k2").exits(0);
+    sandbox.run("stats --game 3x3k3 --table tables/2x2k2.table").fails_with("is for 2x2k2");
+    fs::rename(sandbox.path("tables/2x2k2.table"), sandbox.path("tables/3x3k3.table")).unwrap();
+    sandbox.run("check X../.../...").fails_with("is for 2x2k2");
+}
+
+#[test]
+fn what_cannot_fit_is_refused_with_what_it_needs_and_the_old_table_stays() {
+    let sandbox = Sandbox::new();
+    sandbox.write("table", "the old table");
+    sandbox.run("generate -o table --game 9x9k5").fails_with("10^");
+    sandbox.run("generate -o table --game 255x255k5-gravity").fails_with("10^");
+    sandbox.run("generate -o table --game connect-four").fails_with(" TB of disk");
+    sandbox.run("generate -o table --game 4x4k4 --memory 1MB").fails_with("minimum");
+    sandbox.run("generate -o nowhere/table").fails_with("cannot write nowhere/table");
+    sandbox.run("generate -o .").fails_with("cannot write .");
+    assert_eq!(sandbox.read("table"), b"the old table");
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 1);
+}
+
+#[test]
+fn the_minimum_that_a_refusal_names_is_enough() {
+    let sandbox = Sandbox::new();
+    let refusal = sandbox.run("generate --game 4x4k4 --memory 1MB").stderr;
+    let minimum =
+        refusal.split_once("minimum of ").and_then(|(_, rest)| rest.split_once(" of memory")).unwrap().0;
+    sandbox.run_with(&["generate", "--game", "4x4k4", "--memory", minimum], "").exits(0);
+}
+
+#[test]
+fn a_dry_run_and_a_count_write_nothing() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("generate --dry-run --game connect-four").exits(0).stdout.contains(" TB"));
+    let big =
+        sandbox.run("generate --dry-run --json --game 5x5k4 --threads 2 --memory 768MB").exits(0).json();
+    assert!(
+        big["peak_disk_bytes"].as_u64() < Some(5_500_000_000)
+            && big["peak_memory_bytes"].as_u64() <= Some(768_000_000)
+    );
+    assert_eq!(
+        sandbox.run("generate --count-only --json --game 4x4k4").exits(0).json()["positions"],
+        9_722_011
+    );
+    let predicted = sandbox.run("generate --dry-run --json --game 3x4k3").json()["bytes"].clone();
+    assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 0);
+    assert_eq!(sandbox.run("generate --json --game 3x4k3").json()["bytes"], predicted);
+}
+
+#[test]
+fn a_link_is_followed_and_a_pipe_is_left_alone() {
+    let sandbox = Sandbox::new();
+    symlink("real.table", sandbox.path("link")).unwrap();
+    sandbox.run("generate -o link").exits(0);
+    assert!(sandbox.path("link").is_symlink());
+    sandbox.run("verify --table real.table").exits(0);
+
+    assert!(std::process::Command::new("mkfifo").arg(sandbox.path("pipe")).status().unwrap().success());
+    sandbox.run("generate -o pipe").fails_with("regular file");
+    sandbox.run("stats --table pipe").fails_with("regular file");
+    assert!(fs::metadata(sandbox.path("pipe")).unwrap().file_type().is_fifo());
+}

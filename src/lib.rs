@@ -8,6 +8,8 @@ mod index;
 mod notation;
 mod play;
 mod rules;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod store;
 mod table;
@@ -35,6 +37,8 @@ pub mod internal {
         spreadsheet_cell,
     };
     pub use crate::play::{Hint, MachineMove, Request, Seat, Session};
+    #[cfg(feature = "serve")]
+    pub use crate::serve::serve;
     pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
     pub use crate::store::OutputFile;
     pub use crate::table::{

@@ -4,14 +4,18 @@ mod args;
 mod audit;
 mod batch;
 mod check;
+mod completions;
 mod draw;
 mod export;
 mod generate;
 mod hyphens;
+mod man;
 mod output;
 mod play;
 mod progress;
 mod solve;
+#[cfg(feature = "serve")]
+mod serve;
 mod stats;
 mod verify;
 
@@ -48,6 +52,10 @@ enum Command {
     Verify(verify::Args),
     Audit(audit::Args),
     Export(export::Args),
+    #[cfg(feature = "serve")]
+    Serve(serve::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 fn main() -> ExitCode {
@@ -60,6 +68,10 @@ fn main() -> ExitCode {
         Command::Verify(args) => verify::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Export(args) => export::run(args),
+        #[cfg(feature = "serve")]
+        Command::Serve(args) => serve::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
+        Command::Man(args) => man::run(args, Cli::command()),
     };
     let outcome = result.unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {

@@ -1,0 +1,48 @@
+//! The explorer: a page, and the answers of the command over HTTP.
+//!
+//! ```text
+//! guard      what every request must satisfy, and what every response carries
+//! page       the files of web/page
+//! api        the routes under /api
+//!   question   their parameters
+//!   shelf      the tables that are open
+//!   lane       where the work runs, so that slow requests wait only for each other
+//! ```
+
+mod api;
+mod guard;
+mod lane;
+mod page;
+mod question;
+mod refusal;
+mod shelf;
+
+use std::io;
+use std::net::TcpListener;
+
+use axum::http::StatusCode;
+use axum::middleware;
+
+use crate::table::Referee;
+use refusal::Refusal;
+
+/// Answers on `listener` until the process ends. A request that names no game gets that of `served`.
+///
+/// # Errors
+///
+/// The system may refuse to start threads, or to watch the socket.
+pub fn serve(listener: TcpListener, served: Referee) -> io::Result<()> {
+    let mut app = page::routes()
+        .nest("/api", api::routes(served))
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+        .method_not_allowed_fallback(async || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "use GET"))
+        .layer(middleware::from_fn(guard::bound_size));
+    if listener.local_addr()?.ip().to_canonical().is_loopback() {
+        app = app.layer(middleware::from_fn(guard::require_local_host));
+    }
+    let app = app.layer(middleware::map_response(guard::add_policy));
+
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build()?;
+    runtime.block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, app).await })
+}

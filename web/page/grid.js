@@ -1,0 +1,166 @@
+// The board: drawing it, and taking clicks and keys.
+
+/** @import { Cell, Game, Outcome, Player } from "./api.js" */
+/** @import { Explorer } from "./explorer.js" */
+import { cellName, landing, markAt } from "./board.js";
+import { element, fill, icon } from "./dom.js";
+import { VALUES, describeOutcome } from "./words.js";
+
+/** @type {Record<string, Player | null>} */
+const EDIT_KEYS = { x: "x", o: "o", delete: null, backspace: null, ".": null };
+
+export class Grid {
+  isEditing = false;
+  showsHints = true;
+
+  /** @type {{cell: Cell, node: HTMLElement}[]} In reading order. */
+  #cells = [];
+  /** @type {Game | undefined} */
+  #game;
+  #root;
+  #explorer;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Explorer} explorer
+   */
+  constructor(root, explorer) {
+    this.#root = root;
+    this.#explorer = explorer;
+  }
+
+  draw() {
+    const { game, spot, verdict, ply } = this.#explorer;
+    if (game !== this.#game) this.#build(game);
+    const play = this.showsHints ? this.#explorer.perfectPlay : undefined;
+    const options = new Map(play?.options.map((option) => [cellName(option.move), option]));
+    const numbers = new Map(spot.moves?.slice(0, ply).map((cell, before) => [cellName(cell), before + 1]));
+    const [best, highlights] = [play?.best, verdict?.highlights].map((cells) => new Set(cells?.map(cellName)));
+    this.#root.dataset.click = this.isEditing ? "edit" : verdict?.to_move === null ? "" : "play";
+
+    for (const { cell, node } of this.#cells) {
+      const name = cellName(cell);
+      drawCell(node, cell, {
+        mark: markAt(game, spot.board, cell),
+        number: numbers.get(name),
+        option: options.get(name),
+        isBest: best.has(name),
+        highlight: highlights.has(name) ? (verdict?.valid ? "line" : "fault") : "",
+      });
+    }
+  }
+
+  /** @param {Game} game */
+  #build(game) {
+    this.#game = game;
+    this.#cells = [];
+    const counted = (/** @type {number} */ length) => Array.from({ length }, (_, before) => before + 1);
+    const ruler = (/** @type {number | ""} */ label) => element("small", { "aria-hidden": "true" }, `${label}`);
+    const rows = counted(game.rows).map((row) =>
+      element("div", { role: "row" }, ruler(row), ...counted(game.cols).map((col) => this.#addCell([row, col]))),
+    );
+    const top = element("div", { "aria-hidden": "true" }, ruler(""), ...counted(game.cols).map(ruler));
+    this.#root.replaceChildren(top, ...rows);
+    this.#root.style.setProperty("--rows", `${game.rows}`);
+    this.#root.style.setProperty("--cols", `${game.cols}`);
+    this.#root.classList.toggle("gravity", game.gravity);
+    this.#cells[0].node.tabIndex = 0;
+  }
+
+  /** @param {Cell} cell */
+  #addCell(cell) {
+    const node = element("div", { role: "gridcell", tabindex: "-1", id: cellName(cell) });
+    node.addEventListener("click", () => this.#activate(cell));
+    node.addEventListener("keydown", (event) => this.#onKey(event, cell));
+    node.addEventListener("pointerenter", () => this.#aim(cell));
+    node.addEventListener("pointerleave", () => this.#aim(undefined));
+    // One cell at a time is a stop for Tab.
+    node.addEventListener("focus", () => {
+      for (const other of this.#cells) other.node.tabIndex = other.node === node ? 0 : -1;
+    });
+    this.#cells.push({ cell, node });
+    return node;
+  }
+
+  /** @param {Cell} cell */
+  #activate(cell) {
+    const { game, spot } = this.#explorer;
+    if (this.isEditing) {
+      const mark = markAt(game, spot.board, cell);
+      this.#explorer.edit(cell, mark === null ? "x" : mark === "x" ? "o" : null);
+    } else {
+      this.#explorer.play(cell);
+      this.#aim(undefined);
+    }
+  }
+
+  /**
+   * Outlines the cell that a click on `cell` would change.
+   * @param {Cell | undefined} cell
+   */
+  #aim(cell) {
+    const { game, spot, verdict } = this.#explorer;
+    const target = this.isEditing ? cell : cell && verdict?.to_move && landing(game, spot.board, cell);
+    for (const { node } of this.#cells) node.classList.toggle("aimed", !!target && node.id === cellName(target));
+  }
+
+  /**
+   * @param {KeyboardEvent} event
+   * @param {Cell} cell
+   */
+  #onKey(event, cell) {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const [[row, col], key, { cols }] = [cell, event.key.toLowerCase(), this.#explorer.game];
+    /** @type {Record<string, Cell>} */
+    const neighbours = {
+      arrowup: [row - 1, col],
+      arrowdown: [row + 1, col],
+      arrowleft: [row, col - 1],
+      arrowright: [row, col + 1],
+      home: [row, 1],
+      end: [row, cols],
+    };
+    if (key in neighbours) document.getElementById(cellName(neighbours[key]))?.focus();
+    else if (key in EDIT_KEYS) this.#explorer.edit(cell, EDIT_KEYS[key]);
+    else if (key === "enter" || key === " ") this.#activate(cell);
+    else return;
+    event.preventDefault();
+  }
+}
+
+/**
+ * @param {HTMLElement} node
+ * @param {Cell} cell
+ * @param {{mark: Player | null, number?: number, option?: Outcome, isBest: boolean, highlight: string}} content
+ */
+function drawCell(node, [row, col], { mark, number, option, isBest, highlight }) {
+  Object.assign(node.dataset, { mark: mark ?? "", value: option?.value ?? "", highlight });
+  node.classList.toggle("best", isBest);
+  const facts = [
+    `Row ${row}, column ${col}: ${mark?.toUpperCase() ?? "empty"}`,
+    option && describeOutcome(option),
+    isBest && "a best move",
+    highlight && (highlight === "line" ? "in the line" : "at fault"),
+  ];
+  node.ariaLabel = facts.filter(Boolean).join(", ");
+
+  const parts = [
+    mark && icon(mark),
+    number && element("span", { class: "number" }, `${number}`),
+    option && hint(option),
+    isBest && icon("star"),
+    highlight === "fault" && icon("no"),
+  ];
+  fill(node, parts.filter((part) => part instanceof Node));
+}
+
+/**
+ * "X wins" over "in 3". A small cell hides the words, and shows "X" over "3".
+ * @param {Outcome} outcome
+ */
+function hint({ value, plies }) {
+  const word = (/** @type {string} */ text) => element("span", { class: "word" }, text);
+  const brief = element("span", { class: "brief" }, value === "draw" ? "=" : VALUES[value][0]);
+  const distance = plies === null ? [] : [element("span", { class: "distance" }, word("in "), `${plies}`)];
+  return element("span", { class: "hint" }, element("b", {}, word(VALUES[value]), brief), ...distance);
+}

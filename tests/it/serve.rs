@@ -1,0 +1,267 @@
+//! `noughts serve`, asked over HTTP on loopback. The page has its own tests, in web/.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::process::{Child, Stdio};
+use std::sync::Barrier;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::Sandbox;
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+#[derive(Debug)]
+struct Reply {
+    status: u16,
+    head: String,
+    body: String,
+}
+
+impl Server {
+    fn start(sandbox: &Sandbox, args: &[&str]) -> Server {
+        let mut command = sandbox.command(&["serve", "--port", "0"]);
+        let child = command.args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        let mut server = Server { child, address: String::new() };
+        let mut url = String::new();
+        BufReader::new(server.child.stdout.take().unwrap()).read_line(&mut url).unwrap();
+        let port = url.strip_prefix("http://127.0.0.1:").and_then(|rest| rest.strip_suffix("/\n"));
+        server.address = format!("127.0.0.1:{}", port.expect("the first line is the address"));
+        server
+    }
+
+    fn send(&self, request_line: &str, host: &str) -> TcpStream {
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+        let request = format!("{request_line} HTTP/1.1\r\nHost: {host}\r\nConnection: close\r\n\r\n");
+        stream.write_all(request.as_bytes()).unwrap();
+        stream
+    }
+
+    fn get(&self, target: &str) -> Reply {
+        Reply::read(self.send(&format!("GET {target}"), &self.address))
+    }
+
+    /// The answer to the same question as the command with these words, whose flags all have values.
+    fn ask(&self, line: &str) -> Value {
+        let mut words = line.split(' ');
+        let route = words.next().unwrap();
+        let parameters: Vec<String> = words
+            .map(|word| {
+                let flag = word.strip_prefix("--").map(|flag| flag.split_once('=').unwrap_or((flag, "true")));
+                let (name, value) = flag.unwrap_or(("board", word));
+                let escaped: String = value.bytes().map(|byte| format!("%{byte:02x}")).collect();
+                format!("{}={escaped}", name.replace('-', "_"))
+            })
+            .collect();
+        self.get(&format!("/api/{route}?{}", parameters.join("&"))).json(200)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        self.child.kill().ok();
+        self.child.wait().ok();
+    }
+}
+
+impl Reply {
+    fn read(mut stream: TcpStream) -> Reply {
+        let mut text = String::new();
+        stream.read_to_string(&mut text).unwrap();
+        let (head, body) = text.split_once("\r\n\r\n").unwrap();
+        Reply { status: head[9..12].parse().unwrap(), head: head.to_owned(), body: body.to_owned() }
+    }
+
+    #[track_caller]
+    fn json(&self, status: u16) -> Value {
+        assert_eq!(self.status, status, "{self:#?}");
+        assert!(self.head.contains("content-type: application/json"), "{self:#?}");
+        serde_json::from_str(&self.body).unwrap()
+    }
+
+    #[track_caller]
+    fn refuses(&self, status: u16, words: &str) {
+        assert!(self.json(status)["error"].as_str().unwrap().contains(words), "no {words:?} in {self:#?}");
+    }
+}
+
+#[test]
+fn answers_are_the_json_of_the_command() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, &[]);
+    for line in [
+        "check XXX/OO./...",
+        "check O.O/XXX/.O. --explain",
+        "check [[1,-1,0],[0,1,0],[0,0,0]] --witness",
+        r#"check [["XO","",""],["","",""],["","",""]]"#,
+        "check O../.../... --first=o",
+        "check XO./.../... --first=either",
+        "check XO./.../... --to-move=o",
+        "check ab?/?a?/??? --symbols=a,b,?",
+        "check --game=connect-four --moves=4343434 --witness",
+        "check --game=3x4k3-gravity X.../..../....",
+        "solve .../XOO/.X.",
+        "solve XXX/OOO/...",
+        "solve --moves=1,2,5,9 --move-format=cell",
+        "solve --game=3x4k3-misere X.../.O../....",
+        "solve --game=4x5k4-gravity ...../...../..O../..X..",
+        "solve --game=4x5k4-gravity --moves=33332244 --budget=1000000",
+        "stats",
+        "stats --game=3x4k3-gravity",
+    ] {
+        assert_eq!(server.ask(line), sandbox.run(&format!("{line} --json")).json(), "{line}");
+    }
+}
+
+#[test]
+fn a_search_goes_on_beyond_its_trial() {
+    let sandbox = Sandbox::new();
+    let (server, line) = (Server::start(&sandbox, &[]), "solve --game=5x5k4-gravity --moves=33");
+    let board = server.ask(&line.replace("solve", "check"))["board"].as_str().unwrap().to_owned();
+    let target = format!("/api/solve?game=5x5k4-gravity&board={board}&budget=200000");
+    server.get(&target).refuses(400, "budget of 200,000");
+    let line = format!("solve --game=5x5k4-gravity {board}");
+    assert_eq!(server.ask(&line), sandbox.run(&format!("{line} --json")).json());
+}
+
+#[test]
+fn the_served_table_is_the_default_and_stored_ones_are_offered() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --game 2x9k2 -o mine.table").exits(0);
+    let server = Server::start(&sandbox, &["--table", "mine.table"]);
+    assert_eq!(server.ask("stats"), sandbox.run("stats --table mine.table --json").json());
+    assert_eq!(server.ask("check X......../.........")["source"], "table");
+
+    server.get("/api/stats?game=1x17k2").refuses(400, "noughts generate --game 1x17k2");
+    sandbox.run("generate --game 1x17k2").exits(0);
+    assert_eq!(server.ask("stats --game=1x17k2")["game"], "1x17k2");
+
+    let games = server.ask("games");
+    let has_table = |name: &str| {
+        games["offered"].as_array().unwrap().iter().find(|game| game["name"] == name).unwrap()["has_table"].clone()
+    };
+    assert_eq!(games["chosen"], "2x9k2");
+    assert_eq!(["2x9k2", "1x17k2", "4x4k4", "6x7k4-gravity"].map(has_table), [true, true, true, false]);
+}
+
+#[test]
+fn inspection_adds_the_cells_at_fault() {
+    let sandbox = Sandbox::new();
+    let inspection = Server::start(&sandbox, &[]).ask("inspect O.O/XXX/.O.");
+    assert_eq!(inspection["highlights"], json!([[2, 1], [2, 2], [2, 3]]));
+}
+
+#[test]
+fn bad_requests_are_told_why() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, &[]);
+    for (target, words) in [
+        ("check", "give either board or moves"),
+        ("check?board=.........&moves=1", "give either board or moves"),
+        ("check?board=XO./.Q./...", "is not X, O or an empty cell"),
+        ("check?board=%ff%00", "is not"),
+        ("check?board=..../..../..../....", "4x4k"),
+        ("check?board=.........&board=X........", "given twice"),
+        ("check?board=.........&first=z", "one of x, o, either"),
+        ("stats?game=4x4", "write 4x4k4"),
+        ("stats?game=../tables/3x3k3", "is not a game"),
+        ("stats?table=mine.table", "none of board, moves, game"),
+        ("stats?game=5x5k4", "there is no table"),
+        ("solve?game=gomoku&moves=r8c8", "at most 64 cells"),
+        ("solve?board=XO.......&first=either", "either player"),
+        ("solve?board=.........&budget=999999999999", "a number up to"),
+        (&format!("check?board={}", ".".repeat(40_000)), "at most 32,768 bytes"),
+    ] {
+        server.get(&format!("/api/{target}")).refuses(400, words);
+    }
+    server.get("/api/nothing").refuses(404, "nothing");
+    server.get("/../Cargo.toml").refuses(404, "nothing");
+    Reply::read(server.send("POST /api/check", "localhost")).refuses(405, "GET");
+    assert!(!sandbox.path("tables").exists());
+}
+
+#[test]
+fn a_damaged_table_is_the_fault_of_the_server() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --game 3x4k3").exits(0);
+    let mut bytes = sandbox.read("tables/3x4k3.table");
+    *bytes.last_mut().unwrap() ^= 1;
+    sandbox.write("tables/3x4k3.table", bytes);
+
+    let server = Server::start(&sandbox, &[]);
+    server.get("/api/check?game=3x4k3&board=............").refuses(500, "3x4k3.table is damaged");
+    assert_eq!(server.ask("stats")["positions"], 5478);
+    sandbox.run("serve --port 0 --game 3x4k3").fails_with("is damaged");
+}
+
+#[test]
+fn a_port_in_use_is_an_error() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, &[]);
+    let (_, port) = server.address.split_once(':').unwrap();
+    sandbox.run(&format!("serve --port {port}")).fails_with(&format!("cannot listen on {}", server.address));
+}
+
+#[test]
+fn a_foreign_host_is_refused_and_every_reply_has_the_policy() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, &[]);
+    for request in ["GET /", "GET /main.js", "GET /api/stats"] {
+        let [local, foreign] = ["localhost:80", "other.test"].map(|host| Reply::read(server.send(request, host)));
+        assert_eq!(local.status, 200);
+        foreign.refuses(403, "Host");
+        for reply in [local, foreign] {
+            assert!(reply.head.contains("content-security-policy: default-src 'none'"), "{}", reply.head);
+        }
+    }
+}
+
+#[test]
+fn fifty_clients_at_once_get_their_own_answers() {
+    let sandbox = Sandbox::new();
+    // More games than the server keeps open, so tables come and go meanwhile.
+    let games = ["", "-gravity", "-misere", "-gravity-misere"]
+        .map(|variant| (1..=5).map(move |k| format!("3x4k{k}{variant}")));
+    let boards = ["..../..../X...", "..../..../XO..", "..../.X../XO..", "OO../..../...."];
+    let cases: Vec<(String, Value)> = (games.into_iter().flatten())
+        .flat_map(|game| {
+            let answers = sandbox.run(&format!("solve --json --game {game} {}", boards.join(" "))).json_lines();
+            boards.map(|board| format!("solve --game={game} {board}")).into_iter().zip(answers)
+        })
+        .collect();
+    assert_eq!(cases.len(), 80);
+
+    let (server, start) = (Server::start(&sandbox, &[]), Barrier::new(50));
+    std::thread::scope(|scope| {
+        for client in 0..50 {
+            let (server, start, cases) = (&server, &start, &cases);
+            scope.spawn(move || {
+                start.wait();
+                for (line, expected) in cases.iter().cycle().skip(client * 3).step_by(7).take(4) {
+                    assert_eq!(&server.ask(line), expected, "{line}");
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn long_searches_hold_up_no_other_request() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(&sandbox, &[]);
+    let opening = format!("GET /api/solve?game=connect-four&board={}", ".".repeat(42));
+    let searches: Vec<TcpStream> = (0..16).map(|_| server.send(&opening, "localhost")).collect();
+
+    assert_eq!(server.ask("solve --game=3x4k3 ............")["value"], "x-wins");
+    let nearly_won = "......./......./......./...X.../..OX.../.OOX...";
+    assert_eq!(server.ask(&format!("check --game=connect-four {nearly_won}"))["valid"], true);
+    assert_eq!(server.ask("solve --game=3x6k3 XX..../OO..../......")["plies"], 1);
+
+    let is_unanswered = |search: &&TcpStream| search.set_nonblocking(true).is_ok() && search.peek(&mut [0]).is_err();
+    assert!(searches.iter().filter(is_unanswered).count() > 8);
+}

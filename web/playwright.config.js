@@ -1,0 +1,11 @@
+import { execSync } from "node:child_process";
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  reporter: "list",
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: { launchOptions: { executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() } },
+});

@@ -1,26 +1,21 @@
 //! The routes under `/api`.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
 use axum::extract::State;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde::Serialize;
 
 use super::Refusal;
-use super::lane::Lane;
 use super::question::Question;
-use super::shelf::Shelf;
+use super::service::Service;
 use crate::game::{Cell, Game, Player, Position};
 use crate::notation::Entry;
 use crate::solve::MAX_EXACT_CELLS;
 use crate::store::Stats;
-use crate::table::{
-    AnswerError, Check, Referee, Solution, TableError, check_entry, solve_checked, starter, stored_games,
-};
-
-/// A search that ends within this many positions, some milliseconds' worth, does not queue behind long ones.
-const TRIAL_BUDGET: u64 = 200_000;
+use crate::table::{Check, Referee, starter};
 
 /// The games that the page offers beside those with a stored table.
 const SUGGESTED: [&str; 10] = [
@@ -39,33 +34,14 @@ const SUGGESTED: [&str; 10] = [
 type Shared = State<Arc<Service>>;
 type Answer<T> = Result<Json<T>, Refusal>;
 
-struct Service {
-    served: Referee,
-    shelf: Mutex<Shelf>,
-    /// Lookups, the rules, and trial searches.
-    quick: Lane,
-    /// What may take a second: making a small table, counting its games, ordering drops.
-    slow: Lane,
-    /// Searches with the whole budget.
-    searches: Lane,
-}
-
 pub fn routes(served: Referee) -> Router {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let service = Service {
-        served,
-        shelf: Mutex::default(),
-        quick: Lane::new((2 * cores).clamp(8, 64)),
-        slow: Lane::new(2),
-        searches: Lane::new((cores / 2).clamp(2, 4)),
-    };
     Router::new()
         .route("/check", get(check))
         .route("/solve", get(solve))
         .route("/stats", get(stats))
         .route("/inspect", get(inspect))
         .route("/games", get(games))
-        .with_state(Arc::new(service))
+        .with_state(Arc::new(Service::new(served)))
 }
 
 async fn check(State(service): Shared, question: Question) -> Answer<Check> {
@@ -73,31 +49,17 @@ async fn check(State(service): Shared, question: Question) -> Answer<Check> {
     service.check(referee, entry).await.map(Json)
 }
 
-async fn solve(State(service): Shared, question: Question) -> Answer<Solution> {
+async fn solve(State(service): Shared, question: Question) -> Result<Response, Refusal> {
     let (referee, entry) = service.prepare(&question).await?;
-    let check = service.check(referee.clone(), entry).await?;
-    let solve = move |budget| solve_checked(&referee.budget(budget), check);
-    let (budget, trial) = (question.budget(), solve.clone());
-    let quick = service.quick.run(move || match trial(budget.min(TRIAL_BUDGET)) {
-        Ok(solution) if budget > TRIAL_BUDGET && !is_complete(&solution) => Ok(None),
-        Err(AnswerError::OutOfBudget { .. }) if budget > TRIAL_BUDGET => Ok(None),
-        settled => Ok(Some(settled?)),
-    });
-    match quick.await? {
-        Some(solution) => Ok(Json(solution)),
-        None => service.searches.run(move || Ok(Json(solve(budget)?))).await,
+    if let Entry::Moves(moves) = entry {
+        return Ok(Json(service.review(referee, moves).await?).into_response());
     }
-}
-
-/// Whether more search would add nothing.
-fn is_complete(solution: &Solution) -> bool {
-    solution.play.iter().flat_map(|play| &play.options).all(|option| option.plies.is_some())
+    let check = service.check(referee.clone(), entry).await?;
+    Ok(Json(service.solve(referee, check, question.budget()).await?).into_response())
 }
 
 async fn stats(State(service): Shared, question: Question) -> Answer<Stats> {
-    let game = service.game_of(&question);
-    let table = service.referee(game).await?.table().cloned();
-    service.slow.run(move || Ok(Json(table.ok_or(TableError::Missing(game))?.stats()?))).await
+    service.stats(service.game_of(&question)).await.map(Json)
 }
 
 /// A check, with what the page needs to draw it.
@@ -135,12 +97,9 @@ struct Offer {
 }
 
 async fn games(State(service): Shared, question: Question) -> Answer<Games> {
-    let (chosen, served) = (service.game_of(&question), service.served.game());
-    let mut stored = service.quick.run(|| Ok(stored_games())).await?;
-    stored.extend(service.served.table().map(|table| table.game()));
-
+    let (chosen, stored) = (service.game_of(&question), service.stored_games().await?);
     let suggested = SUGGESTED.map(|name| name.parse().expect("the suggestions name games"));
-    let mut games: Vec<Game> = [&suggested[..], &stored, &[chosen, served]].concat();
+    let mut games: Vec<Game> = [&suggested[..], &stored, &[chosen, service.served_game()]].concat();
     games.sort_unstable_by_key(|&game| (game.cell_count(), game));
     games.dedup();
     let offer = |game: Game| Offer {
@@ -154,51 +113,4 @@ async fn games(State(service): Shared, question: Question) -> Answer<Games> {
         can_solve: game.cell_count() <= Position::MAX_CELLS,
     };
     Ok(Json(Games { chosen, offered: games.into_iter().map(offer).collect() }))
-}
-
-impl Service {
-    fn game_of(&self, question: &Question) -> Game {
-        question.game.unwrap_or(self.served.game())
-    }
-
-    /// Reads the board first, so that a bad one makes no table.
-    async fn prepare(self: &Arc<Self>, question: &Question) -> Result<(Referee, Entry), Refusal> {
-        let game = self.game_of(question);
-        let entry = question.entry(game)?;
-        Ok((question.instruct(self.referee(game).await?), entry))
-    }
-
-    async fn check(&self, referee: Referee, entry: Entry) -> Result<Check, Refusal> {
-        let may_search = referee.game().has_gravity() && referee.table().is_none();
-        let lane = if may_search { &self.slow } else { &self.quick };
-        lane.run(move || Ok(check_entry(&referee, &entry)?)).await
-    }
-
-    /// A game without a table is looked for each time, so one that is generated meanwhile is found.
-    async fn referee(self: &Arc<Self>, game: Game) -> Result<Referee, Refusal> {
-        if let Some(referee) = self.ready(game) {
-            return Ok(referee);
-        }
-        let lane = if game.cell_count() <= MAX_EXACT_CELLS { &self.slow } else { &self.quick };
-        let service = Arc::clone(self);
-        // A request that was ahead in the lane may have opened it by then.
-        lane.run(move || service.ready(game).map_or_else(|| service.open(game), Ok)).await
-    }
-
-    fn ready(&self, game: Game) -> Option<Referee> {
-        let served = self.served.table().filter(|table| table.game() == game).cloned();
-        served.or_else(|| self.shelf().get(game)).map(Referee::from)
-    }
-
-    fn open(&self, game: Game) -> Result<Referee, Refusal> {
-        let referee = Referee::for_game(game)?;
-        if let Some(table) = referee.table() {
-            self.shelf().put(table.clone());
-        }
-        Ok(referee)
-    }
-
-    fn shelf(&self) -> MutexGuard<'_, Shelf> {
-        self.shelf.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }

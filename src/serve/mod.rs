@@ -5,8 +5,9 @@
 //! page       the files of web/page
 //! api        the routes under /api
 //!   question   their parameters
-//!   shelf      the tables that are open
-//!   lane       where the work runs, so that slow requests wait only for each other
+//!   service    their answers
+//!     shelf      the tables that are open
+//!     lane       where the work runs, so that slow requests wait only for each other
 //! ```
 
 mod api;
@@ -15,6 +16,7 @@ mod lane;
 mod page;
 mod question;
 mod refusal;
+mod service;
 mod shelf;
 
 use std::io;

@@ -8,8 +8,11 @@ mod engine;
 mod export;
 mod forge;
 mod generate;
+mod manual;
 mod minimax;
 mod play;
 mod resume;
+#[cfg(feature = "serve")]
+mod serve;
 mod solve;
 mod support;

@@ -121,8 +121,7 @@ fn answers_are_the_json_of_the_command() {
 #[test]
 fn a_search_goes_on_beyond_its_trial() {
     let sandbox = Sandbox::new();
-    let (server, line) = (Server::start(&sandbox, &[]), "solve --game=5x5k4-gravity --moves=33");
-    let board = server.ask(&line.replace("solve", "check"))["board"].as_str().unwrap().to_owned();
+    let (server, board) = (Server::start(&sandbox, &[]), "...../...../...../..O../..X..");
     let target = format!("/api/solve?game=5x5k4-gravity&board={board}&budget=200000");
     server.get(&target).refuses(400, "budget of 200,000");
     let line = format!("solve --game=5x5k4-gravity {board}");
@@ -143,7 +142,8 @@ fn the_served_table_is_the_default_and_stored_ones_are_offered() {
 
     let games = server.ask("games");
     let has_table = |name: &str| {
-        games["offered"].as_array().unwrap().iter().find(|game| game["name"] == name).unwrap()["has_table"].clone()
+        games["offered"].as_array().unwrap().iter().find(|game| game["name"] == name).unwrap()["has_table"]
+            .clone()
     };
     assert_eq!(games["chosen"], "2x9k2");
     assert_eq!(["2x9k2", "1x17k2", "4x4k4", "6x7k4-gravity"].map(has_table), [true, true, true, false]);
@@ -212,7 +212,8 @@ fn a_foreign_host_is_refused_and_every_reply_has_the_policy() {
     let sandbox = Sandbox::new();
     let server = Server::start(&sandbox, &[]);
     for request in ["GET /", "GET /main.js", "GET /api/stats"] {
-        let [local, foreign] = ["localhost:80", "other.test"].map(|host| Reply::read(server.send(request, host)));
+        let [local, foreign] =
+            ["localhost:80", "other.test"].map(|host| Reply::read(server.send(request, host)));
         assert_eq!(local.status, 200);
         foreign.refuses(403, "Host");
         for reply in [local, foreign] {
@@ -230,7 +231,8 @@ fn fifty_clients_at_once_get_their_own_answers() {
     let boards = ["..../..../X...", "..../..../XO..", "..../.X../XO..", "OO../..../...."];
     let cases: Vec<(String, Value)> = (games.into_iter().flatten())
         .flat_map(|game| {
-            let answers = sandbox.run(&format!("solve --json --game {game} {}", boards.join(" "))).json_lines();
+            let answers =
+                sandbox.run(&format!("solve --json --game {game} {}", boards.join(" "))).json_lines();
             boards.map(|board| format!("solve --game={game} {board}")).into_iter().zip(answers)
         })
         .collect();
@@ -262,6 +264,7 @@ fn long_searches_hold_up_no_other_request() {
     assert_eq!(server.ask(&format!("check --game=connect-four {nearly_won}"))["valid"], true);
     assert_eq!(server.ask("solve --game=3x6k3 XX..../OO..../......")["plies"], 1);
 
-    let is_unanswered = |search: &&TcpStream| search.set_nonblocking(true).is_ok() && search.peek(&mut [0]).is_err();
+    let is_unanswered =
+        |search: &&TcpStream| search.set_nonblocking(true).is_ok() && search.peek(&mut [0]).is_err();
     assert!(searches.iter().filter(is_unanswered).count() > 8);
 }

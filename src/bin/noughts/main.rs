@@ -13,9 +13,9 @@ mod man;
 mod output;
 mod play;
 mod progress;
-mod solve;
 #[cfg(feature = "serve")]
 mod serve;
+mod solve;
 mod stats;
 mod verify;
 

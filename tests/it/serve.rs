@@ -121,11 +121,14 @@ fn answers_are_the_json_of_the_command() {
 #[test]
 fn a_search_goes_on_beyond_its_trial() {
     let sandbox = Sandbox::new();
-    let (server, board) = (Server::start(&sandbox, &[]), "...../...../...../..O../..X..");
-    let target = format!("/api/solve?game=5x5k4-gravity&board={board}&budget=200000");
-    server.get(&target).refuses(400, "budget of 200,000");
-    let line = format!("solve --game=5x5k4-gravity {board}");
-    assert_eq!(server.ask(&line), sandbox.run(&format!("{line} --json")).json());
+    let server = Server::start(&sandbox, &[]);
+    let full = "solve --game=5x5k4-gravity ...../...../...../..O../..X..";
+    let answers = [full, &format!("{full} --budget=200000")].map(|line| {
+        let answer = server.ask(line);
+        assert_eq!(answer, sandbox.run(&format!("{line} --json")).json());
+        answer
+    });
+    assert_ne!(answers[0], answers[1]);
 }
 
 #[test]
@@ -164,7 +167,7 @@ fn bad_requests_are_told_why() {
         ("check", "give either board or moves"),
         ("check?board=.........&moves=1", "give either board or moves"),
         ("check?board=XO./.Q./...", "is not X, O or an empty cell"),
-        ("check?board=%ff%00", "is not"),
+        ("check?board=%ff%00", "binary data"),
         ("check?board=..../..../..../....", "4x4k"),
         ("check?board=.........&board=X........", "given twice"),
         ("check?board=.........&first=z", "one of x, o, either"),
@@ -173,6 +176,7 @@ fn bad_requests_are_told_why() {
         ("stats?table=mine.table", "none of board, moves, game"),
         ("stats?game=5x5k4", "there is no table"),
         ("solve?game=gomoku&moves=r8c8", "at most 64 cells"),
+        ("solve?game=connect-four&moves=4&budget=1000", "budget of 1,000"),
         ("solve?board=XO.......&first=either", "either player"),
         ("solve?board=.........&budget=999999999999", "a number up to"),
         (&format!("check?board={}", ".".repeat(40_000)), "at most 32,768 bytes"),

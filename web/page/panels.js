@@ -88,5 +88,9 @@ export function drawMoves({ spot: { moves, first }, ply, check }) {
     };
     return element("li", {}, element("button", attributes, icon(mover), cellName(cell)));
   });
-  fill(byId("moves"), items.length > 0 ? items : [element("li", { class: "note" }, "No moves yet.")]);
+  const list = byId("moves");
+  fill(list, items.length > 0 ? items : [element("li", { class: "note" }, "No moves yet.")]);
+  // Unlike scrollIntoView, this leaves the page where it is.
+  const current = list.children[Math.max(ply - 1, 0)];
+  if (current instanceof HTMLElement) list.scrollTop = current.offsetTop - list.clientHeight / 2;
 }

@@ -1,5 +1,7 @@
 //! How fast labelled boards are written. Each run starts from a fresh table, so its distances are included.
 
+use std::io::sink;
+
 use divan::Bencher;
 use divan::counter::ItemsCount;
 use noughts::Table;
@@ -12,7 +14,7 @@ fn main() {
 fn bench_4x4k4(bencher: Bencher, selection: Selection, rows: u64) {
     let fresh_table = || Table::for_game("4x4k4".parse().unwrap()).unwrap();
     bencher.counter(ItemsCount::new(rows)).with_inputs(fresh_table).bench_refs(|table| {
-        let written = Export::new(table, selection).unwrap().write(&mut std::io::sink(), |_| ()).unwrap();
+        let written = Export::new(table, selection).unwrap().write(&mut sink(), &mut sink(), |_| ()).unwrap();
         assert_eq!((written.rows, written.without_plies), (rows, 0));
     });
 }

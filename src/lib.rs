@@ -49,6 +49,7 @@ pub mod internal {
     /// The audits, and the boards and protocols that they use.
     pub mod audit {
         pub use crate::audit::boards::{AllBoards, Domain};
+        pub use crate::audit::cases::{CasesError, CasesReport, MAX_LISTED, Meaning, Rewrite, audit_cases};
         pub use crate::audit::claim::Claim;
         pub use crate::audit::function::{Reply, run_sequentially};
         pub use crate::audit::plan::MAX_FAILURES;

@@ -12,6 +12,7 @@
 //! ```
 
 pub(crate) mod boards;
+pub(crate) mod cases;
 pub(crate) mod claim;
 pub(crate) mod function;
 mod invent;

@@ -8,7 +8,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::shuffle::Shuffle;
-use crate::game::{Player, Position};
+use crate::audit::boards::AllBoards;
+use crate::game::Position;
 use crate::index::Layout;
 use crate::store::{Entry, Tally};
 use crate::table::{Table, TableError};
@@ -22,6 +23,8 @@ pub enum Stage {
     Any,
     Finished,
     Unfinished,
+    /// Those with no empty cell.
+    Full,
 }
 
 impl Stage {
@@ -31,6 +34,7 @@ impl Stage {
             Stage::Any => tally.positions,
             Stage::Finished => finished,
             Stage::Unfinished => tally.positions - finished,
+            Stage::Full => u64::from(is_full) * finished,
         }
     }
 
@@ -38,7 +42,7 @@ impl Stage {
     pub fn admits(self, layout: &Layout, position: Position) -> bool {
         let is_finished = || layout.geometry().moves(position) == 0;
         !layout.geometry().has_line(position.marks(position.to_move()))
-            && (self == Stage::Any || is_finished() == (self == Stage::Finished))
+            && (self == Stage::Any || is_finished() == (self != Stage::Unfinished))
     }
 }
 
@@ -49,10 +53,11 @@ enum Space {
     Slots {
         plies: Vec<Range<u64>>,
         stage: Stage,
-        images: u128,
+        images: u64,
     },
     /// Every board, as a number in base 3.
     Numbers {
+        all: AllBoards,
         up_to_symmetry: bool,
     },
     List(Vec<Position>),
@@ -74,13 +79,19 @@ impl Members {
         let slots = |ply| first_slot(layout.blocks_at(ply).start)..first_slot(layout.blocks_at(ply).end);
         let plies = counts_by_ply(table, stage).enumerate().filter(|&(_, count)| count > 0);
         let plies = plies.map(|(ply, _)| slots(ply)).collect();
-        let images = if up_to_symmetry { 1 } else { layout.lanes() as u128 };
+        let images = if up_to_symmetry { 1 } else { layout.lanes() as u64 };
         Members { table: table.clone(), space: Space::Slots { plies, stage, images } }
     }
 
-    /// Every way to fill the cells, or the least of each class of symmetric ones.
-    pub fn all(table: &Table, up_to_symmetry: bool) -> Members {
-        Members { table: table.clone(), space: Space::Numbers { up_to_symmetry } }
+    /// Every way to fill the cells, or the least of each class of symmetric ones, if they can be numbered.
+    pub fn all(table: &Table, up_to_symmetry: bool) -> Option<Members> {
+        let all = AllBoards::new(table.game())?;
+        Some(Members { table: table.clone(), space: Space::Numbers { all, up_to_symmetry } })
+    }
+
+    /// The first `limit` members in the order of a fixed seed.
+    pub fn some(&self, limit: u64) -> Result<Vec<Position>, TableError> {
+        Ok(self.batches(Some(0), limit).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     pub fn listed(table: &Table, positions: Vec<Position>) -> Members {
@@ -88,15 +99,13 @@ impl Members {
     }
 
     /// Bounds on the number of members. They differ only where symmetric boards count as one.
-    pub fn count_bounds(&self) -> [u128; 2] {
+    pub fn count_bounds(&self) -> [u64; 2] {
         let (boards, up_to_symmetry) = match self.space {
-            Space::Slots { stage, images, .. } => {
-                (counts_by_ply(&self.table, stage).map(u128::from).sum(), images == 1)
-            }
-            Space::Numbers { up_to_symmetry } => (self.ticket_count(), up_to_symmetry),
+            Space::Slots { stage, images, .. } => (counts_by_ply(&self.table, stage).sum(), images == 1),
+            Space::Numbers { up_to_symmetry, .. } => (self.ticket_count(), up_to_symmetry),
             Space::List(_) => (self.ticket_count(), false),
         };
-        [boards.div_ceil(if up_to_symmetry { self.layout().lanes() as u128 } else { 1 }), boards]
+        [boards.div_ceil(if up_to_symmetry { self.layout().lanes() as u64 } else { 1 }), boards]
     }
 
     /// The least member of each class of symmetric ones, if the others follow it in the fixed order.
@@ -109,7 +118,7 @@ impl Members {
     pub fn batches(
         &self,
         seed: Option<u64>,
-        mut limit: u128,
+        mut limit: u64,
     ) -> impl Iterator<Item = Result<Vec<Position>, TableError>> + Send {
         let count = self.ticket_count();
         let shuffle = seed.map(|seed| Shuffle::new(count, seed));
@@ -119,41 +128,44 @@ impl Members {
                 return None;
             }
             let places =
-                (0..(count - next).min(size as u128) as usize).into_par_iter().map(|at| next + at as u128);
+                (0..(count - next).min(size as u64) as usize).into_par_iter().map(|at| next + at as u64);
             let tickets = places.map(|place| shuffle.as_ref().map_or(place, |shuffle| shuffle.at(place)));
             let batch: Result<Vec<_>, _> =
                 tickets.filter_map(|ticket| self.holder(ticket).transpose()).collect();
-            (next, size) = (next + size as u128, (2 * size).min(BATCH_TICKETS.end));
+            (next, size) = (next + size as u64, (2 * size).min(BATCH_TICKETS.end));
             Some(batch.map(|mut batch| {
                 batch.truncate(limit.try_into().unwrap_or(usize::MAX));
-                limit -= batch.len() as u128;
+                limit -= batch.len() as u64;
                 batch
             }))
         })
     }
 
-    fn ticket_count(&self) -> u128 {
+    fn ticket_count(&self) -> u64 {
         match &self.space {
             Space::Slots { plies, images, .. } => {
-                plies.iter().map(|slots| u128::from(slots.end - slots.start) * images).sum()
+                plies.iter().map(|slots| (slots.end - slots.start) * images).sum()
             }
-            Space::Numbers { .. } => 3u128.pow(self.table.game().cell_count() as u32),
-            Space::List(positions) => positions.len() as u128,
+            Space::Numbers { all, .. } => all.count(),
+            Space::List(positions) => positions.len() as u64,
         }
     }
 
     /// The member that holds `ticket`, unless it is a blank.
-    fn holder(&self, ticket: u128) -> Result<Option<Position>, TableError> {
+    fn holder(&self, ticket: u64) -> Result<Option<Position>, TableError> {
         let group = self.layout().group();
         Ok(match self.space {
             Space::Slots { ref plies, stage, images } => {
-                let position = self.in_slot(nth_of(plies, (ticket / images) as u64), stage)?;
+                let position = self.in_slot(nth_of(plies, ticket / images), stage)?;
                 position.and_then(|position| group.images(position).get((ticket % images) as usize).copied())
             }
-            Space::Numbers { up_to_symmetry } => Some(in_base_3(ticket)).filter(|&position| {
-                !up_to_symmetry
-                    || (1..group.order()).all(|symmetry| group.apply(symmetry, position) >= position)
-            }),
+            Space::Numbers { all, up_to_symmetry } => {
+                let is_least = |&board: &Position| {
+                    (1..group.order()).all(|symmetry| group.apply(symmetry, board) >= board)
+                };
+                let position = all.range(ticket..ticket + 1).find_map(|board| board.position());
+                position.filter(|position| !up_to_symmetry || is_least(position))
+            }
             Space::List(ref positions) => Some(positions[ticket as usize]),
         })
     }
@@ -189,16 +201,4 @@ fn nth_of(ranges: &[Range<u64>], mut place: u64) -> u64 {
         }
     }
     unreachable!("every ticket has a slot")
-}
-
-/// The board whose cells are the digits of `number`, the top left cell lowest: 1 is X and 2 is O.
-fn in_base_3(mut number: u128) -> Position {
-    let (mut position, mut cell) = (Position::default(), 0);
-    while number > 0 {
-        if let Some(player) = [None, Some(Player::X), Some(Player::O)][(number % 3) as usize] {
-            position = position.toggled(player, cell);
-        }
-        (number, cell) = (number / 3, cell + 1);
-    }
-    position
 }

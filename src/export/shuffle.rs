@@ -6,13 +6,13 @@ const ROUNDS: usize = 12;
 /// A Feistel network on the fewest bits that hold the bound, applied until the result is below it.
 #[derive(Clone, Debug)]
 pub struct Shuffle {
-    bound: u128,
+    bound: u64,
     half_bits: u32,
     keys: [u64; ROUNDS],
 }
 
 impl Shuffle {
-    pub fn new(bound: u128, seed: u64) -> Shuffle {
+    pub fn new(bound: u64, seed: u64) -> Shuffle {
         let mut rng = fastrand::Rng::with_seed(seed);
         // A network on very few bits reaches only some of the orders.
         let half_bits = (bound.max(1).ilog2() / 2 + 1).max(4);
@@ -20,7 +20,7 @@ impl Shuffle {
     }
 
     /// The number at `place`, which must be below the bound.
-    pub fn at(&self, place: u128) -> u128 {
+    pub fn at(&self, place: u64) -> u64 {
         let mut number = self.permute(place);
         while number >= self.bound {
             number = self.permute(number);
@@ -28,12 +28,11 @@ impl Shuffle {
         number
     }
 
-    fn permute(&self, number: u128) -> u128 {
-        let mask = u64::MAX >> (u64::BITS - self.half_bits);
-        let halves = ((number >> self.half_bits) as u64, number as u64 & mask);
-        let (high, low) =
-            self.keys.iter().fold(halves, |(high, low), key| (low, high ^ stir(low ^ key) & mask));
-        u128::from(high) << self.half_bits | u128::from(low)
+    fn permute(&self, number: u64) -> u64 {
+        let mask = (1 << self.half_bits) - 1;
+        let round = |(high, low): (u64, u64), key: &u64| (low, high ^ stir(low ^ key) & mask);
+        let (high, low) = self.keys.iter().fold((number >> self.half_bits, number & mask), round);
+        high << self.half_bits | low
     }
 }
 

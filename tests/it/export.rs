@@ -4,8 +4,10 @@ use std::collections::{HashMap, HashSet};
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use noughts::Table;
+use noughts::internal::audit::AllBoards;
 use noughts::internal::export::{Export, Selection, Set};
+use noughts::internal::rules::{self, Fault};
+use noughts::{Board, Player, Table};
 
 use crate::support::{Sandbox, game};
 
@@ -65,7 +67,7 @@ fn every_row_says_what_the_referee_says() {
             sandbox.run(&format!("export --json --game {name} --set {set}")).exits(0).json_lines()
         });
         for row in all.iter().chain(&reachable).chain(&finished) {
-            let board = noughts::Board::parse(table.game(), row["board"].as_str().unwrap()).unwrap();
+            let board = Board::parse(table.game(), row["board"].as_str().unwrap()).unwrap();
             let expected = serde_json::to_value(table.solve(&board).unwrap()).unwrap();
             assert!(row.as_object().unwrap().keys().eq(HEADER.split(',')));
             HEADER.split(',').for_each(|key| assert_eq!(row[key], expected[key], "{name} {row}"));
@@ -149,7 +151,7 @@ fn a_sample_favours_no_board_however_symmetric() {
         for seed in 0..100 * members {
             let selection = Selection { up_to_symmetry, sample: Some(1), seed, ..Selection::default() };
             let mut text = Vec::new();
-            Export::new(&table, selection).unwrap().write(&mut text, |_| ()).unwrap();
+            Export::new(&table, selection).unwrap().write(&mut text, &mut std::io::sink(), |_| ()).unwrap();
             *counts.entry(text).or_insert(0.0) += 1.0;
         }
         let chi_square: f64 = counts.values().map(|count: &f64| (count - 100.0).powi(2) / 100.0).sum();
@@ -210,5 +212,73 @@ fn bad_requests_are_refused() {
     sandbox.run("export -o missing/out.csv").fails_with("cannot write missing/out.csv");
     sandbox.run("export --game 5x5k4").fails_with("noughts generate --game 5x5k4");
     sandbox.run("export --json --format csv").fails_with("--json means");
+    sandbox.run("export --answers out").fails_with("--format lines");
+    sandbox.run("export --format lines -o out --answers ./out").fails_with("a file of its own");
+    sandbox.run("export --format move --set finished").fails_with("no move");
+    sandbox.run("export --set suite --up-to-symmetry").fails_with("each direction");
+    assert!(!sandbox.path("out").exists());
     sandbox.run("export --format xml").fails_with("csv");
+}
+
+fn judge_files(sandbox: &Sandbox, flags: &str) -> [String; 2] {
+    sandbox.run(&format!("export {flags} -o input --answers answers")).exits(0);
+    ["input", "answers"].map(|name| String::from_utf8(sandbox.read(name)).unwrap())
+}
+
+#[test]
+fn a_judge_gets_the_boards_that_it_takes_and_their_answers() {
+    let sandbox = Sandbox::new();
+    for (protocol, boards, answer, count) in [
+        ("lines", 19_683, "true", 5478),
+        ("leetcode", 19_683, "true", 5478),
+        ("uva-10363", 19_683, "yes", 5478),
+        ("codeforces-3c", 19_683, "the second player won", 316),
+        ("exercism", 19_683, "win", 626 + 316),
+        ("winner", 5478, "X wins", 626),
+    ] {
+        let [_, answers] = judge_files(&sandbox, &format!("--set all --format {protocol}"));
+        let found = (answers.lines().count(), answers.lines().filter(|&line| line == answer).count());
+        assert_eq!(found, (boards, count), "{protocol}");
+        let checks = sandbox.run("check --json --file input").json_lines();
+        assert_eq!(checks.len(), boards, "{protocol}");
+        assert!(
+            checks.iter().zip(answers.lines()).all(|(check, line)| line != answer || check["valid"] == true)
+        );
+    }
+    let [input, answers] = judge_files(&sandbox, "--format move");
+    let moves: HashMap<_, _> = input.lines().zip(answers.lines()).collect();
+    assert_eq!((moves.len(), moves[".../XOO/.X."]), (5478 - 958, "3 1"));
+}
+
+#[test]
+fn the_count_above_a_judges_grids_is_exact() {
+    let sandbox = Sandbox::new();
+    for (flags, count) in
+        [("", 5478), ("--up-to-symmetry", 765), ("--up-to-symmetry --sample 800", 765), ("--sample 7", 7)]
+    {
+        let [input, _] = judge_files(&sandbox, &format!("--format uva-10363 {flags}"));
+        let (first, grids) = input.split_once('\n').unwrap();
+        assert_eq!((first.parse(), grids.split("\n\n").count()), (Ok(count), count), "{flags}");
+    }
+}
+
+#[test]
+fn the_suite_exposes_all_that_any_board_does_and_has_every_verdict() {
+    let sandbox = Sandbox::new();
+    for name in ["3x3k3", "3x3k3-misere", "3x3k3-gravity", "2x5k2", "1x9k3", "2x2k3", "1x1k1"] {
+        let traits = |boards: &mut dyn Iterator<Item = Board>| {
+            let mut traits = HashSet::new();
+            for board in boards {
+                let truth = rules::check(&board, Player::X).unwrap();
+                let exposed =
+                    Fault::ALL.iter().filter(|fault| fault.verdict(&board).unwrap() != truth.status());
+                traits.extend(exposed.map(|fault| fault.name.to_owned()).chain([format!("{truth:?}")]));
+            }
+            traits
+        };
+        let rows = csv(&sandbox, &format!("--game {name} --set suite"));
+        let mut suite = rows.iter().map(|row| Board::parse(game(name), board(row)).unwrap());
+        assert_eq!(traits(&mut suite), traits(&mut AllBoards::new(game(name)).unwrap().iter()), "{name}");
+        assert!(distinct(&rows).len() <= 40, "{name}");
+    }
 }

@@ -1,6 +1,7 @@
 //! The tests that use the library and the command as users do. They are one binary, so that they link once.
 #![cfg(feature = "cli")]
 
+mod audit_cases;
 mod check;
 mod damage;
 mod docs;

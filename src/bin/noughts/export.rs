@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::ValueEnum;
+use noughts::internal::audit::Protocol;
 use noughts::internal::export::{EXPORT_BUDGET, Export, Format, Selection, Set, Written};
 use noughts::internal::{Escaped, OutputFile, Thousands, room_for};
 use noughts::{Origin, Table};
@@ -29,8 +30,7 @@ pub struct Args {
     /// Which boards to write
     #[arg(long, default_value = "reachable", ignore_case = true)]
     set: SetName,
-    /// csv, jsonl, or the protocol of a judge [default: csv]
-    #[arg(long, value_parser = parse_format)]
+    #[arg(long, value_parser = parse_format, help = format!("{} [default: csv]", format_names()))]
     format: Option<Format>,
     /// The same as --format jsonl
     #[arg(long)]
@@ -50,6 +50,9 @@ pub struct Args {
     /// Write to this file instead of standard output
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// With a judge's protocol, write its expected output to this file
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,13 +63,19 @@ enum SetName {
     Finished,
     /// Every way to fill the cells, valid or not
     All,
+    /// A few that expose every known fault of a checker, and have every reason and status
+    Suite,
+}
+
+fn format_names() -> String {
+    format!("csv, jsonl, or a judge's protocol: {}", Protocol::ALL.map(Protocol::name).join(", "))
 }
 
 fn parse_format(name: &str) -> Result<Format, String> {
     match name.to_ascii_lowercase().as_str() {
         "csv" => Ok(Format::Csv),
         "jsonl" => Ok(Format::Jsonl),
-        _ => Err("expected csv or jsonl".to_owned()),
+        name => name.parse().map(Format::Judge).map_err(|_| format!("expected {}", format_names())),
     }
 }
 
@@ -77,13 +86,19 @@ impl Args {
             !self.json || format == Format::Jsonl,
             "--json means --format jsonl, so leave out one of them"
         );
+        let with_answers = self.answers.is_some();
+        anyhow::ensure!(
+            !with_answers || matches!(format, Format::Judge(_)),
+            "--answers goes with a judge's protocol, such as --format lines; CSV and JSON Lines hold their own labels"
+        );
         let set = match self.set {
             SetName::Reachable => Set::Reachable,
             SetName::Finished => Set::Finished,
             SetName::All => Set::All,
+            SetName::Suite => Set::Suite,
         };
         let Args { up_to_symmetry, sample, seed, budget, .. } = *self;
-        Ok(Selection { set, format, up_to_symmetry, sample, seed, budget })
+        Ok(Selection { set, format, with_answers, up_to_symmetry, sample, seed, budget })
     }
 }
 
@@ -93,18 +108,30 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let export = Export::new(&table, selection)?;
 
     let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let file = path.map(|path| create(path, &table, &[])).transpose()?;
+    let answers_path = args.answers.as_deref();
+    let start = |path: Option<&Path>| path.map(|path| create(path, Some(&table), &[])).transpose();
+    let (file, answers_file) = (start(path)?, start(answers_path)?);
     let stdout = File::from(io::stdout().as_fd().try_clone_to_owned()?);
     let mut out = file.as_ref().map_or(&stdout, OutputFile::as_file);
-    export.check_room(room_for(out)?)?;
+    let mut room = room_for(out)?;
+    if let Some((answers, answers_path)) = answers_file.as_ref().zip(answers_path) {
+        let is_shared = place_of(answers_path) == place_of(path.unwrap_or(Path::new("/dev/stdout")));
+        anyhow::ensure!(!is_shared, "--answers needs a file of its own, apart from the boards");
+        room = room.min(room_for(answers.as_file())?);
+    }
+    export.check_room(room)?;
 
     // Rows on the screen show their own progress, and a bar would tear them.
     let bar = (file.is_some() || !Screen::detect().is_terminal).then(|| progress::bar("exporting"));
-    bar.iter().for_each(|bar| bar.set_length(export.expected_rows().try_into().unwrap_or(u64::MAX)));
-    let written = export.write(&mut out, |rows| bar.iter().for_each(|bar| bar.set_position(rows)))?;
+    bar.iter().for_each(|bar| bar.set_length(export.expected_rows()));
+    let progress = |rows| bar.iter().for_each(|bar| bar.set_position(rows));
+    let written = match &answers_file {
+        Some(answers) => export.write(&mut out, &mut answers.as_file(), progress),
+        None => export.write(&mut out, &mut io::sink(), progress),
+    }?;
     drop(bar);
 
-    if let Some((file, path)) = file.zip(path) {
+    for (file, path) in file.zip(path).into_iter().chain(answers_file.zip(answers_path)) {
         file.commit().with_context(|| cannot_write(path))?;
         output::report(format_args!("wrote {} rows to {}", Thousands(written.rows), Escaped::path(path)));
     }
@@ -113,12 +140,19 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 /// Starts to write `path`, which may be neither the table nor one of the other `inputs`.
-pub fn create(path: &Path, table: &Table, inputs: &[&Path]) -> anyhow::Result<OutputFile> {
+pub fn create(path: &Path, table: Option<&Table>, inputs: &[&Path]) -> anyhow::Result<OutputFile> {
     let mut inputs = inputs.to_vec();
-    if let Origin::File(table) = table.origin() {
+    if let Some(Origin::File(table)) = table.map(Table::origin) {
         inputs.push(table);
     }
     OutputFile::create(path, &inputs).with_context(|| cannot_write(path))
+}
+
+/// Where `path` leads, though no file need be there yet.
+fn place_of(path: &Path) -> PathBuf {
+    let in_its_folder =
+        || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
 }
 
 pub fn cannot_write(path: &Path) -> String {

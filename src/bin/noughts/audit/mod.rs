@@ -1,5 +1,6 @@
 //! `noughts audit`
 
+mod cases;
 mod rules;
 
 use std::io;
@@ -21,11 +22,13 @@ pub struct Args {
 #[derive(Subcommand)]
 enum Subject {
     Rules(rules::Args),
+    Cases(Box<cases::Args>),
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.subject {
         Subject::Rules(args) => rules::run(args),
+        Subject::Cases(args) => cases::run(*args),
     }
 }
 

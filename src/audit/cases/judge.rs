@@ -1,0 +1,127 @@
+//! Judges the labels of one record.
+
+use serde_json::Value as Json;
+
+use super::case::Case;
+use super::label::{Label, Meaning, is_blank};
+use super::report::WrongCase;
+use super::survey::Labelled;
+use crate::game::Escaped;
+use crate::notation::{MoveFormat, Record};
+use crate::rules::Fault;
+use crate::table::{AnswerError, Grade, Referee, TableError};
+
+/// The most characters of a label that a report keeps.
+const MAX_LABEL_CHARS: usize = 200;
+
+/// Faults of the catalogue, a bit for each.
+pub type Faults = u64;
+
+/// What was found of one record.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    /// Its first wrong label.
+    pub wrong: Option<Box<WrongCase>>,
+    pub grade: Option<Grade>,
+    /// The truth, in the terms of that label or else of the first.
+    pub expected: String,
+    pub exposes: Faults,
+    pub lacks_plies: bool,
+}
+
+/// Why a record has no judgement.
+enum Unjudged {
+    Because(String),
+    /// This would spoil the other records too.
+    Fatal(TableError),
+}
+
+impl From<AnswerError> for Unjudged {
+    fn from(error: AnswerError) -> Unjudged {
+        match error {
+            AnswerError::Table(error) => Unjudged::Fatal(error),
+            error => Unjudged::Because(error.to_string()),
+        }
+    }
+}
+
+pub struct Judge {
+    pub referee: Referee,
+    pub columns: Vec<Labelled>,
+    pub move_format: Option<MoveFormat>,
+}
+
+impl Judge {
+    /// Whether the file is a log of moves.
+    pub fn grades(&self) -> bool {
+        self.columns[0].meaning == Meaning::Move
+    }
+
+    /// Judges `record`, which is case `number`, or says why not. Only the `open` faults are tried on it.
+    pub fn judge(
+        &self,
+        number: u64,
+        record: &Record,
+        open: Faults,
+    ) -> Result<Result<Judgement, String>, TableError> {
+        match self.try_judge(number, record, open) {
+            Ok(judgement) => Ok(Ok(judgement)),
+            Err(Unjudged::Because(error)) => Ok(Err(error)),
+            Err(Unjudged::Fatal(error)) => Err(error),
+        }
+    }
+
+    fn try_judge(&self, number: u64, record: &Record, open: Faults) -> Result<Judgement, Unjudged> {
+        let entry = record.entry.as_ref().map_err(|error| Unjudged::Because(error.to_string()))?;
+        let case = Case::new(&self.referee, entry, self.move_format)?;
+        let (mut true_labels, mut wrong_column, mut grade) = (Vec::new(), None, None);
+        for column in &self.columns {
+            let text = column.key.text(record);
+            let label = case.read(column.meaning, &text);
+            grade = match label {
+                Some(Label::Move(listed)) => Some(case.grade(listed)?),
+                None if self.grades() => Some(Grade::Unreadable),
+                None => return Err(Unjudged::Because(why_unreadable(column, &text))),
+                _ => None,
+            };
+            match label {
+                Some(label) if case.is_true(&label)? => true_labels.push(label),
+                _ => wrong_column = wrong_column.or(Some(column)),
+            }
+        }
+        let expected = case.expected(wrong_column.unwrap_or(&self.columns[0]).meaning)?;
+        let wrong = wrong_column.map(|column| WrongCase {
+            case: number,
+            board: case.board().clone(),
+            label: as_written(column, record),
+            expected: expected.clone(),
+            grade,
+            line: record.line,
+            column: column.key.title(),
+            message: case.describe(),
+            superseded: false,
+        });
+        let exposes = (Fault::ALL.iter().enumerate())
+            .filter(|&(bit, fault)| open >> bit & 1 == 1 && case.exposes(fault, &true_labels))
+            .fold(0, |faults, (bit, _)| faults | 1 << bit);
+        let lacks_plies = case.lacks_plies() && self.columns.iter().any(|it| it.meaning.needs_distances());
+        Ok(Judgement { wrong: wrong.map(Box::new), grade, expected, exposes, lacks_plies })
+    }
+}
+
+fn why_unreadable(Labelled { key, meaning }: &Labelled, text: &str) -> String {
+    if is_blank(text) {
+        format!("there is no label in {key}")
+    } else {
+        format!("{} in {key} does not say {}", Escaped::quoted(text), meaning.description())
+    }
+}
+
+/// The label as the file has it, or the start of a long one.
+fn as_written(column: &Labelled, record: &Record) -> Json {
+    let text = column.key.text(record);
+    match column.key.field(record) {
+        Some(field) if text.len() <= MAX_LABEL_CHARS => field.value.clone(),
+        _ => text.chars().take(MAX_LABEL_CHARS).collect::<String>().into(),
+    }
+}

@@ -1,0 +1,302 @@
+//! Finds the columns of labels and their meanings, by trying every meaning on every column.
+
+use super::case::Case;
+use super::column::{Fields, Hint, Key};
+use super::label::{Meaning, is_blank};
+use crate::game::{Escaped, Game};
+use crate::notation::{Column, MoveFormat, Record, parse_move};
+use crate::table::AnswerError;
+
+/// The labels that `export` writes.
+const EXPORTED: [(&str, Meaning); 7] = [
+    ("valid", Meaning::Valid),
+    ("reason", Meaning::Reason),
+    ("status", Meaning::Status),
+    ("to_move", Meaning::ToMove),
+    ("value", Meaning::Value),
+    ("plies", Meaning::Plies),
+    ("best", Meaning::Best),
+];
+
+/// A column of labels, and how to read it.
+#[derive(Clone, Debug)]
+pub struct Labelled {
+    pub key: Key,
+    pub meaning: Meaning,
+}
+
+/// Why the labels of a file cannot be found without a flag.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Doubt {
+    /// There is nothing but boards.
+    #[error("it has boards but no labels; `noughts check --file` tells which boards are valid")]
+    NoLabels,
+    /// `--label-column` names nothing.
+    #[error("--label-column {} is none of its columns: {found}", Escaped::quoted(.wanted))]
+    NoColumn {
+        /// The flag's value.
+        wanted: String,
+        /// The columns beside the board.
+        found: String,
+    },
+    /// No column is mostly right under any meaning.
+    #[error(
+        "no labels that fit its boards were found in {0}: say what they mean with --label valid, x-won, status, \
+         value or move, and where they are with --label-column"
+    )]
+    NothingFits(String),
+    /// One column fits two meanings.
+    #[error("{} could say {} or {}: choose with --label {} or --label {}",
+        .0, .1.description(), .2.description(), .1.name(), .2.name())]
+    TwoMeanings(String, Meaning, Meaning),
+    /// Two columns fit.
+    #[error("both {0} and {1} could be the labels: choose with --label or --label-column")]
+    TwoColumns(String, String),
+    /// The moves are single numbers.
+    #[error(
+        "the moves in {0} could be cells counted from 1 or from 0: say which with --move-format cell or cell-0"
+    )]
+    BareMoves(String),
+}
+
+/// How a column fares under one meaning.
+#[derive(Clone, Copy, Debug)]
+struct Trial {
+    meaning: Meaning,
+    readable: u64,
+    wrong: u64,
+    /// The same for two meanings under which the same rows are wrong.
+    fingerprint: u64,
+}
+
+#[derive(Clone, Debug)]
+struct Candidate {
+    key: Key,
+    hint: Hint,
+    /// The rows in which it is not blank. Only those are tried.
+    filled: u64,
+    /// Those in which it could be the number of a cell.
+    bare_numbers: u64,
+    trials: Vec<Trial>,
+}
+
+/// The best meaning of a column.
+struct Reading<'a> {
+    column: &'a Candidate,
+    best: Trial,
+    /// Another that fits about as well.
+    rival: Option<Trial>,
+    /// Whether the column's name or a flag says that it has this meaning.
+    is_stated: bool,
+    /// Whether its labels are words of no other meaning.
+    is_alone: bool,
+}
+
+/// What the records so far show of a file's columns.
+pub struct Survey {
+    game: Game,
+    meanings: Option<Vec<Meaning>>,
+    column: Option<Column>,
+    pub fields: Fields,
+    candidates: Vec<Candidate>,
+    rows: u64,
+}
+
+impl Survey {
+    /// A survey within what the flags allow.
+    pub fn new(game: Game, meanings: Option<Vec<Meaning>>, column: Option<Column>) -> Survey {
+        Survey {
+            game,
+            meanings,
+            column,
+            fields: Fields::new(game.cell_count()),
+            candidates: Vec::new(),
+            rows: 0,
+        }
+    }
+
+    /// Tries the labels of `record` on its board.
+    pub fn add(&mut self, record: &Record, case: &Case) -> Result<(), AnswerError> {
+        self.rows += 1;
+        self.find_candidates(record);
+        for candidate in &mut self.candidates {
+            let text = candidate.key.text(record);
+            if is_blank(&text) {
+                continue;
+            }
+            candidate.filled += 1;
+            candidate.bare_numbers += u64::from(parse_move(self.game, &text, Some(MoveFormat::Cell)).is_ok());
+            for trial in &mut candidate.trials {
+                let label = case.read(trial.meaning, &text);
+                trial.readable += u64::from(label.is_some());
+                let is_right = match label.map(|label| case.is_true(&label)) {
+                    Some(Err(error @ AnswerError::Table(_))) => return Err(error),
+                    // A poor player's moves are moves all the same.
+                    Some(_) if trial.meaning == Meaning::Move => true,
+                    result => matches!(result, Some(Ok(true))),
+                };
+                if !is_right {
+                    trial.wrong += 1;
+                    trial.fingerprint =
+                        trial.fingerprint.wrapping_mul(0x0100_0000_01b3).wrapping_add(self.rows);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether more records are unlikely to change the choice.
+    pub fn is_settled(&self) -> bool {
+        let awaits_labels = |column: &Candidate| column.filled == 0 && matches!(column.hint, Hint::Means(_));
+        self.exported().is_some()
+            || !self.candidates.iter().any(awaits_labels)
+                && self.readings().is_ok_and(|chosen| chosen.iter().all(|reading| reading.rival.is_none()))
+    }
+
+    /// The columns to check.
+    pub fn choose(&self) -> Result<Vec<Labelled>, Doubt> {
+        self.exported().map_or_else(|| self.readings()?.iter().map(Reading::settle).collect(), Ok)
+    }
+
+    fn find_candidates(&mut self, record: &Record) {
+        let is_first = self.candidates.is_empty();
+        let is_beside_board = |key: &&Key| key.field(record).is_some_and(|field| !field.holds_entry);
+        let mut keys: Vec<Key> = self.fields.add(record).iter().filter(is_beside_board).cloned().collect();
+        if let Some(column) = &self.column {
+            let found = record.field(column).filter(|_| is_first);
+            let place =
+                found.and_then(|found| record.fields.iter().position(|field| std::ptr::eq(field, found)));
+            keys = Vec::from_iter(place.map(|place| Key::at(&record.fields, place)));
+        } else if is_first {
+            keys.extend([Key::RowAndColumn, Key::Words]);
+        }
+        for key in keys {
+            let hint = match key.hint() {
+                Hint::Nothing | Hint::Other if self.column.is_some() => Hint::Label,
+                hint => hint,
+            };
+            let meanings =
+                self.meanings.as_deref().unwrap_or(Meaning::ANY).iter().filter(|_| hint != Hint::Other);
+            let trials =
+                meanings.map(|&meaning| Trial { meaning, readable: 0, wrong: 0, fingerprint: 0 }).collect();
+            self.candidates.push(Candidate { key, hint, filled: 0, bare_numbers: 0, trials });
+        }
+    }
+
+    /// All the labels of a file that `export` wrote, unless a flag asks for one.
+    fn exported(&self) -> Option<Vec<Labelled>> {
+        let labelled =
+            EXPORTED.into_iter().map(|(name, meaning)| Labelled { key: Key::named(name), meaning });
+        let has_all = || labelled.clone().all(|column| self.fields.keys.contains(&column.key));
+        (self.meanings.is_none() && self.column.is_none() && has_all()).then(|| labelled.collect())
+    }
+
+    /// Every column that is named for its meaning, or else the one that fits.
+    fn readings(&self) -> Result<Vec<Reading<'_>>, Doubt> {
+        let is_flagged = self.meanings.is_some();
+        let mut readings: Vec<_> = self.candidates.iter().filter_map(|it| it.reading(is_flagged)).collect();
+        // The words together count only where they do better than any one of them.
+        let is_words = |reading: &Reading| reading.column.key == Key::Words;
+        if let Some(right) = readings.iter().find(|it| is_words(it)).map(Reading::right) {
+            let is_better = readings.iter().all(|it| is_words(it) || it.right() < right);
+            readings.retain(|it| is_words(it) == is_better);
+        }
+        let ranks: [fn(&Reading) -> bool; 4] = [
+            |it| it.is_stated,
+            |it| it.column.hint != Hint::Nothing && 2 * it.right() > it.column.filled,
+            |it| 5 * it.right() >= 4 * it.column.filled,
+            |it| it.is_alone,
+        ];
+        let Some(rank) = ranks.into_iter().find(|rank| readings.iter().any(rank)) else {
+            return self.last_resort();
+        };
+        readings.retain(rank);
+        match &readings[..] {
+            [one, other, ..]
+                if readings.iter().any(|it| !it.is_stated || it.best.meaning == Meaning::Move) =>
+            {
+                Err(Doubt::TwoColumns(one.column.key.to_string(), other.column.key.to_string()))
+            }
+            _ => Ok(readings),
+        }
+    }
+
+    /// With `--label`, the one column that is left, though most of it is unreadable.
+    fn last_resort(&self) -> Result<Vec<Reading<'_>>, Doubt> {
+        let fields = || self.candidates.iter().filter(|it| matches!(it.key, Key::Field { .. }));
+        let wants_moves = self.meanings.as_deref() == Some(&[Meaning::Move]);
+        let may_be_moves = |it: &&Candidate| {
+            it.hint == Hint::Means(&[Meaning::Move]) && self.meanings.is_none()
+                || wants_moves && it.hint != Hint::Other
+        };
+        if let Some(column) = fields().filter(may_be_moves).find(|it| 2 * it.bare_numbers > it.filled) {
+            return Err(Doubt::BareMoves(column.key.to_string()));
+        }
+        let is_meant = |it: &&Candidate| {
+            self.column.is_some() || it.trials.iter().any(|trial| it.is_named_for(trial.meaning))
+        };
+        if let Some(column) = fields().find(is_meant).filter(|_| self.meanings.is_some()) {
+            return Ok(vec![Reading {
+                column,
+                best: column.trials[0],
+                rival: None,
+                is_stated: true,
+                is_alone: true,
+            }]);
+        }
+        let list =
+            |keys: Vec<&Key>| keys.iter().take(20).map(ToString::to_string).collect::<Vec<_>>().join(", ");
+        Err(match (&self.column, fields().next()) {
+            (Some(wanted), None) => {
+                Doubt::NoColumn { wanted: wanted.to_string(), found: list(self.fields.keys.iter().collect()) }
+            }
+            (None, None) => Doubt::NoLabels,
+            _ => Doubt::NothingFits(list(fields().map(|it| &it.key).collect())),
+        })
+    }
+}
+
+impl Candidate {
+    fn is_named_for(&self, meaning: Meaning) -> bool {
+        matches!(self.hint, Hint::Means(meanings) if meanings.contains(&meaning))
+    }
+
+    /// Its best meaning among those under which most of it is readable.
+    fn reading(&self, is_flagged: bool) -> Option<Reading<'_>> {
+        let mut trials: Vec<Trial> =
+            self.trials.iter().copied().filter(|it| 2 * it.readable > self.filled).collect();
+        let is_stated = trials.iter().any(|it| self.is_named_for(it.meaning));
+        let is_yes_or_no = trials.iter().any(|it| it.meaning == Meaning::Valid && it.readable == self.filled);
+        trials.retain(|trial| match trial.meaning {
+            meaning if is_stated => self.is_named_for(meaning),
+            Meaning::Valid | Meaning::XWon => true,
+            // These differ from `Winner` only in their blanks, so only a name tells them from it.
+            Meaning::Status | Meaning::Reason => false,
+            // With gravity any number is a move.
+            Meaning::Move => is_flagged || self.bare_numbers == 0,
+            _ => !is_yes_or_no,
+        });
+        let best = *trials.iter().min_by_key(|trial| trial.wrong)?;
+        let others = || trials.iter().copied().filter(|it| it.meaning.name() != best.meaning.name());
+        let rival = others().filter(|it| 2 * it.wrong <= 3 * best.wrong).min_by_key(|it| it.wrong);
+        let is_alone = (is_flagged || self.hint != Hint::Nothing) && others().next().is_none();
+        Some(Reading { column: self, best, rival, is_stated, is_alone })
+    }
+}
+
+impl Reading<'_> {
+    fn right(&self) -> u64 {
+        self.column.filled - self.best.wrong
+    }
+
+    /// Who has won a finished game is also its value, so two such meanings that agree on every row are one.
+    fn settle(&self) -> Result<Labelled, Doubt> {
+        let Reading { column, best, rival, .. } = *self;
+        match rival {
+            Some(rival) if rival.fingerprint != best.fingerprint || rival.meaning == Meaning::XWon => {
+                Err(Doubt::TwoMeanings(column.key.to_string(), best.meaning, rival.meaning))
+            }
+            _ => Ok(Labelled { key: column.key.clone(), meaning: best.meaning }),
+        }
+    }
+}

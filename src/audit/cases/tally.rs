@@ -1,0 +1,129 @@
+//! Adds the judgements up to a report.
+
+use std::collections::HashSet;
+
+use rayon::prelude::*;
+
+use super::case::name_of;
+use super::judge::{Faults, Judge, Judgement};
+use super::report::{CasesReport, MAX_LISTED, MissedFault, UnjudgedCase};
+use super::specimens::{Pool, Specimen};
+use crate::notation::Record;
+use crate::rules::Fault;
+use crate::table::Grade;
+
+/// A longer `uuid` is not one, and is not kept.
+const MAX_ID_BYTES: usize = 100;
+
+/// A case that a later one may supersede, as in Exercism's files.
+struct Identified {
+    id: String,
+    exposes: Faults,
+    /// Its place among the wrong cases, if it is one.
+    wrong: Option<usize>,
+}
+
+pub struct Tally<'a> {
+    judge: &'a Judge,
+    report: CasesReport,
+    /// The faults that no case has exposed for good.
+    open: Faults,
+    identified: Vec<Identified>,
+    superseded: HashSet<String>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(judge: &'a Judge) -> Tally<'a> {
+        let mut report =
+            CasesReport { labels: judge.columns.iter().map(Into::into).collect(), ..Default::default() };
+        if judge.grades() {
+            let grades = [Grade::Best, Grade::Slower, Grade::Blunder, Grade::Illegal, Grade::Unreadable];
+            report.grades.extend(grades.map(|grade| (grade, 0)));
+        }
+        // A log of moves is no test of a checker.
+        let open = if judge.grades() { 0 } else { (1 << Fault::ALL.len()) - 1 };
+        Tally { judge, report, open, identified: Vec::new(), superseded: HashSet::new() }
+    }
+
+    pub fn cases(&self) -> u64 {
+        self.report.cases
+    }
+
+    pub fn open_faults(&self) -> Faults {
+        self.open
+    }
+
+    pub fn add(&mut self, record: &Record, judgement: Result<Judgement, String>) {
+        let report = &mut self.report;
+        report.cases += 1;
+        self.superseded.extend(id_in(record, "reimplements").filter(|_| self.superseded.len() < MAX_LISTED));
+        let Judgement { wrong, grade, exposes, lacks_plies, .. } = match judgement {
+            Ok(judgement) => judgement,
+            Err(error) => {
+                report.error_count += 1;
+                push_listed(
+                    &mut report.errors,
+                    UnjudgedCase { case: report.cases, line: record.line, error },
+                );
+                return;
+            }
+        };
+        if let Some(grade) = grade {
+            *report.grades.entry(grade).or_default() += 1;
+        }
+        report.without_plies += u64::from(lacks_plies);
+        report.wrong_count += u64::from(wrong.is_some());
+        let wrong = wrong.and_then(|wrong| push_listed(&mut report.wrong, *wrong));
+        let identified = id_in(record, "uuid").map(|id| Identified { id, exposes, wrong });
+        if identified.and_then(|case| push_listed(&mut self.identified, case)).is_none() {
+            self.open &= !exposes;
+        }
+    }
+
+    pub fn finish(mut self) -> CasesReport {
+        for Identified { id, exposes, wrong } in &self.identified {
+            if !self.superseded.contains(id) {
+                self.open &= !exposes;
+            } else if let Some(place) = *wrong {
+                self.report.wrong[place].superseded = true;
+            }
+        }
+        CasesReport { missed_faults: self.missed_faults(), ..self.report }
+    }
+
+    fn missed_faults(&self) -> Vec<MissedFault> {
+        if self.open == 0 {
+            return Vec::new();
+        }
+        let pool = Pool::new(self.judge.referee.game());
+        let suits_labels = |it: &&Specimen| {
+            self.judge.columns.iter().any(|column| column.meaning.tells_apart(it.truth.status(), it.answer))
+        };
+        let open = Fault::ALL.par_iter().enumerate().filter(|(bit, _)| self.open >> bit & 1 == 1);
+        let missed = open.filter_map(|(_, fault)| {
+            let specimens = pool.specimens(fault);
+            let suitable = specimens.iter().find(suits_labels);
+            let example = suitable.or(specimens.first())?;
+            Some(MissedFault {
+                fault: fault.name,
+                description: fault.description,
+                example: example.board.clone(),
+                expected: name_of(example.truth),
+                needs_status: suitable.is_none(),
+            })
+        });
+        missed.collect()
+    }
+}
+
+/// Adds `item` to `list` and gives its place, unless the list is full.
+fn push_listed<T>(list: &mut Vec<T>, item: T) -> Option<usize> {
+    let place = Some(list.len()).filter(|&length| length < MAX_LISTED)?;
+    list.push(item);
+    Some(place)
+}
+
+fn id_in(record: &Record, name: &str) -> Option<String> {
+    let field = record.fields.iter().find(|field| field.name.as_deref() == Some(name))?;
+    field.value.as_str().filter(|id| (1..=MAX_ID_BYTES).contains(&id.len())).map(str::to_owned)
+}

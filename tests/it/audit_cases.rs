@@ -1,0 +1,301 @@
+//! `noughts audit cases`
+
+use std::collections::HashSet;
+
+use noughts::internal::audit::{AllBoards, MAX_LISTED};
+use noughts::internal::rules::{self, Fault};
+use noughts::{Board, Game, Player};
+use serde_json::{Value, json};
+
+use crate::support::{Ran, Sandbox, game};
+
+/// X has won, O has won, a draw, X to move, O to move, too many X, and played after a win.
+const BOARDS: [&str; 7] =
+    ["XXX/OO./...", "OOO/XX./X..", "XOX/XOO/OXX", "XX./OO./...", "X../.../...", "XX./.../...", "O.O/XXX/.O."];
+
+fn audit(content: &str, flags: &str) -> Ran {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases", content);
+    sandbox.run(&format!("audit cases cases {flags}"))
+}
+
+/// The first of [`BOARDS`], each with one of the `labels`, which are split by commas.
+fn labelled(header: &str, labels: &str) -> String {
+    let rows = BOARDS.iter().zip(labels.split(',')).map(|(board, label)| format!("{board},{label}\n"));
+    format!("board,{header}\n") + &rows.collect::<String>()
+}
+
+fn each(report: &Value, list: &str, key: &str) -> Value {
+    report[list].as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn the_meaning_is_found_in_any_usual_spelling() {
+    for (labels, meaning) in [
+        ("true,true,true,true,true,false,false", "valid"),
+        ("YES,YES,YES,YES,YES,NO,NO", "valid"),
+        ("1,1,1,1,1,0,0", "valid"),
+        ("valid,valid,valid,valid,valid,invalid,invalid", "valid"),
+        ("positive,negative,negative", "x-won"),
+        ("1,0,0,0", "x-won"),
+        ("x-won,o-won,draw,ongoing,ongoing,too-many-x,played-after-win", "status"),
+        ("the first player won,the second player won,draw,first,second,illegal,illegal", "status"),
+        ("win,win,draw,ongoing,ongoing,error: X went twice,error", "status"),
+        ("X wins,O wins,No winner,No winner,No winner", "status"),
+        ("X,O,draw", "status"),
+        ("x-wins,o-wins,draw,x-wins,draw", "value"),
+        ("1,-1,0,1,0", "value"),
+        ("loss,loss,draw,win,draw", "value"),
+    ] {
+        let table = labelled("label", labels);
+        let bare = table.split_once('\n').unwrap().1;
+        for content in [&table, bare, &bare.replace(',', " ")] {
+            let report = audit(content, "--json").exits(0).json();
+            assert_eq!(each(&report, "labels", "label"), json!([meaning]), "{content}");
+        }
+    }
+}
+
+#[test]
+fn wrong_labels_are_listed_with_the_truth() {
+    for (header, labels, cases, expected) in [
+        ("expected", "true,true,true,true,true,false,true", json!([7]), json!(["played-after-win"])),
+        ("is_valid", "false,false", json!([1, 2]), json!(["x-won", "o-won"])),
+        ("result", "x,o,draw,second,second,too-many-o", json!([4, 6]), json!(["ongoing", "too-many-x"])),
+        ("value", "x-wins,o-wins,draw,draw,draw,draw", json!([4, 6]), json!(["x-wins", "too-many-x"])),
+    ] {
+        let report = audit(&labelled(header, labels), "--json").exits(1).json();
+        assert_eq!((each(&report, "wrong", "case"), each(&report, "wrong", "expected")), (cases, expected));
+    }
+}
+
+#[test]
+fn doubt_is_an_error_that_names_the_flag() {
+    let either = "board,label\nXXX/OO./...,true\nXOO/X../X..,true\n";
+    audit(either, "").fails_with("--label valid or --label x-won");
+    audit(either, "--label x-won").exits(0);
+
+    let two = "board,a,b\nXXX/OO./...,true,true\n.../.../...,true,false\n";
+    audit(two, "").fails_with("both `a` and `b`");
+    assert_eq!(audit(two, "--label x-won --json").exits(0).json()["labels"][0]["column"], "b");
+    audit(two, "--label-column a").exits(0);
+    audit(two, "--label-column 3 --label valid").exits(1);
+    audit(two, "--label-column c").fails_with("`a`, `b`");
+
+    audit("XXX/OO./...\n", "").fails_with("no labels");
+    audit(&labelled("note", "a,b,c"), "").fails_with("--label-column");
+    audit("", "").fails_with("no board");
+}
+
+#[test]
+fn a_sorted_data_set_is_read_until_its_meaning_shows() {
+    let sandbox = Sandbox::new();
+    let mut rows = sandbox.run("export --game 3x4k3 --set finished --json --sample 6000").json_lines();
+    rows.sort_by_key(|row| row["status"] != "x-won");
+    let line = |(place, row): (usize, &Value)| {
+        let cells = row["board"].as_str().unwrap().replace('/', "").replace('.', "b").to_lowercase();
+        let label = if (row["status"] == "x-won") != (place == 99) { "positive" } else { "negative" };
+        cells.chars().flat_map(|cell| [cell, ',']).collect::<String>() + label + "\n"
+    };
+    let text: String = rows.iter().enumerate().map(line).collect();
+    let report =
+        sandbox.run_with(&["audit", "cases", "-", "--game", "3x4k3", "--json"], text).exits(1).json();
+    assert_eq!((&report["cases"], each(&report, "wrong", "case")), (&json!(6000), json!([100])));
+}
+
+#[test]
+fn a_superseded_case_is_called_so() {
+    let case = |id: &str, board: [&str; 3], expected: Value| json!({"uuid": id, "description": "A game", "input": {"board": board}, "expected": expected});
+    let mut fixed = case("b", ["O  ", "XXX", " O "], json!("win"));
+    fixed["reimplements"] = json!("a");
+    let file = json!({"cases": [
+        {"description": "Won", "cases": [case("a", ["O O", "XXX", " O "], json!("win")), fixed]},
+        {"description": "Invalid", "cases": [
+            case("c", ["XX ", "   ", "   "], json!({"error": "Wrong turn order: X went twice"})),
+            case("d", ["XX ", "   ", "   "], json!({"error": "Wrong turn order: O started"})),
+        ]},
+    ]});
+    let report = audit(&format!("{file:#}"), "--json").exits(1).json();
+    assert_eq!(each(&report, "wrong", "case"), json!([1, 4]));
+    assert_eq!(each(&report, "wrong", "superseded"), json!([true, false]));
+    assert_eq!(each(&report, "wrong", "label"), json!(["win", {"error": "Wrong turn order: O started"}]));
+    assert_eq!(audit(&format!("{file:#}"), "").stdout.matches("superseded").count(), 1);
+}
+
+#[test]
+fn the_suite_is_read_back_with_nothing_wrong_or_missed() {
+    let sandbox = Sandbox::new();
+    for (name, format) in
+        [("3x3k3", "csv"), ("3x3k3", "jsonl"), ("3x3k3-misere", "csv"), ("4x4k3-gravity", "jsonl")]
+    {
+        sandbox.run(&format!("export --game {name} --set suite --format {format} -o suite")).exits(0);
+        let report = sandbox.run(&format!("audit cases suite --game {name} --json")).exits(0).json();
+        assert_eq!((&report["wrong"], &report["missed_faults"]), (&json!([]), &json!([])), "{name}");
+    }
+}
+
+#[test]
+fn every_column_of_an_export_is_checked() {
+    let rows = [
+        "XOX/XOO/.X.,true,,ongoing,o,draw,2,r3c1",
+        "XOX/XOO/.X.,false,,ongoing,o,draw,2,r3c1",
+        "O../.../...,false,too-many-x,,,,,",
+        "XOX/XOO/.X.,true,,,o,draw,2,r3c1",
+        "XOX/XOO/.X.,true,,ongoing,x,draw,2,r3c1",
+        "XOX/XOO/.X.,true,,ongoing,o,x-wins,2,r3c1",
+        "XOX/XOO/.X.,true,,ongoing,o,draw,,r3c1",
+        "XOX/XOO/.X.,true,,ongoing,o,draw,2,r3c1 r3c3",
+    ];
+    let header = "board,valid,reason,status,to_move,value,plies,best";
+    let report = audit(&format!("{header}\n{}", rows.join("\n")), "--json").exits(1).json();
+    assert_eq!(each(&report, "wrong", "column"), header.split(',').skip(1).collect::<Value>());
+    assert_eq!(
+        each(&report, "wrong", "expected"),
+        json!(["ongoing", "too-many-o", "ongoing", "o", "draw", "2", "r3c1"])
+    );
+}
+
+#[test]
+fn missed_faults_are_those_that_would_pass_and_their_examples_close_the_gaps() {
+    let truth = |board: &Board| rules::check(board, Player::X).unwrap().status();
+    let parse = |text: &str| Board::parse(Game::TIC_TAC_TOE, text).unwrap();
+    let file = |boards: &[Board]| {
+        boards.iter().map(|it| format!("{it} {}\n", truth(it).is_some())).collect::<String>()
+    };
+    let mut boards = BOARDS.map(parse).to_vec();
+
+    let report = audit(&file(&boards), "--json").exits(0).json();
+    let all = AllBoards::new(Game::TIC_TAC_TOE).unwrap();
+    let would_pass = Fault::ALL.iter().filter(|fault| {
+        boards.iter().all(|board| fault.verdict(board).unwrap().is_some() == truth(board).is_some())
+            && all.iter().any(|board| fault.verdict(&board).unwrap() != truth(&board))
+    });
+    assert_eq!(
+        each(&report, "missed_faults", "fault"),
+        would_pass.map(|fault| fault.name).collect::<Value>()
+    );
+
+    boards.extend(
+        each(&report, "missed_faults", "example")
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| parse(it.as_str().unwrap())),
+    );
+    let report = audit(&file(&boards), "--json").exits(0).json();
+    assert_eq!(each(&report, "missed_faults", "fault"), json!(["last-cell-win-is-draw"]));
+    assert_eq!(report["missed_faults"][0]["needs_status"], true);
+}
+
+#[test]
+fn a_game_without_a_table_is_audited_by_the_rules() {
+    let content = "moves,status\n4343434,x-won\n4453,x-won\n";
+    let report = audit(content, "--game connect-four --moves-column moves --json").exits(1).json();
+    assert_eq!(each(&report, "wrong", "case"), json!([2]));
+    let examples = each(&report, "missed_faults", "example");
+    assert!(
+        examples.as_array().unwrap().iter().all(|it| Board::parse(
+            game("connect-four"),
+            it.as_str().unwrap()
+        )
+        .is_ok())
+    );
+    let missed: HashSet<_> =
+        each(&report, "missed_faults", "fault").as_array().unwrap().iter().cloned().collect();
+    assert!(missed.contains(&json!("ignores-move-order")) && !missed.contains(&json!("overlooks-columns")));
+}
+
+#[test]
+fn a_log_of_moves_is_graded_and_written_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "log.csv",
+        "who,board,move\n\
+         =1+1,X../X.O/.O.,3 1\n\
+         b,X../X.O/.O.,r2c2\n\
+         c,.../XOO/.X.,\"1,3\"\n\
+         d,X../.../...,1 1\n\
+         e,X../.../...,@pass\n\
+         f,XX./.../...,2 2\n\
+         g,X?./.../...,2 2\n",
+    );
+    let report =
+        sandbox.run("audit cases log.csv --label move --json -o graded.csv").fails_with("line 8").json();
+    assert_eq!(
+        report["grades"],
+        json!({"best": 1, "slower": 1, "blunder": 1, "illegal": 2, "unreadable": 1})
+    );
+    assert_eq!(
+        (each(&report, "wrong", "case"), each(&report, "errors", "case")),
+        (json!([3, 4, 5, 6]), json!([7]))
+    );
+    let graded = String::from_utf8(sandbox.read("graded.csv")).unwrap();
+    let expected = "who,board,move,grade,truth\n\
+         '=1+1,X../X.O/.O.,3 1,best,r3c1\n\
+         b,X../X.O/.O.,r2c2,slower,r3c1\n\
+         c,.../XOO/.X.,\"1,3\",blunder,r3c1\n\
+         d,X../.../...,1 1,illegal,r2c2\n\
+         e,X../.../...,'@pass,unreadable,r2c2\n\
+         f,XX./.../...,2 2,illegal,too-many-x\n\
+         g,X?./.../...,2 2,error,";
+    assert!(graded.starts_with(expected), "{graded}");
+    sandbox.run("audit cases log.csv --label move -o log.csv").fails_with("also an input");
+}
+
+#[test]
+fn a_move_is_read_in_each_of_its_forms() {
+    for (content, flags) in [
+        ("board,row,col\n.../XOO/.X.,3,1\n", ""),
+        (".../XOO/.X. 3 1\n", "--label move"),
+        (r#"{"board": ".../XOO/.X.", "move": [3, 1]}"#, ""),
+        (r#"{"board": ".../XOO/.X.", "action": {"row": 3, "col": 1}}"#, ""),
+        ("board,reply\n.../XOO/.X.,6\n", "--label move --move-format cell-0"),
+        ("board,a,b\n.../XOO/.X.,1 1,3 1\n", "--label move --moves-column b"),
+        ("board,move\n.../OO./XX.,3\n", "--game 3x3k3-gravity"),
+    ] {
+        assert_eq!(
+            audit(content, &format!("--json {flags}")).exits(0).json()["grades"]["best"],
+            1,
+            "{content}"
+        );
+    }
+    audit("board,move\n.../XOO/.X.,7\n", "--label move").fails_with("--move-format");
+}
+
+#[test]
+fn rows_with_different_fields_are_written_again_whole() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cases",
+        "{\"board\":\"X........\",\"valid\":true}\n{\"verdict\":1,\"board\":\"O........\",\"valid\":true}\n",
+    );
+    sandbox.run("audit cases cases -o out.csv").exits(1);
+    assert_eq!(
+        String::from_utf8(sandbox.read("out.csv")).unwrap(),
+        "board,valid,verdict,verdict_2,truth\nX........,true,,right,ongoing\nO........,true,1,wrong,too-many-o\n"
+    );
+    sandbox.run("audit cases cases -o out.jsonl").exits(1);
+    assert!(
+        sandbox.read("out.jsonl").starts_with(br#"{"board":"X........","valid":true,"verdict_2":"right","#)
+    );
+}
+
+#[test]
+fn an_unreadable_label_is_an_error_and_the_rest_still_run() {
+    let ran =
+        audit(&labelled("valid", "true,maybe\x1b[2J,true,,false"), "--json").fails_with(r"`maybe\u{1b}[2J`");
+    assert_eq!(
+        (each(&ran.json(), "errors", "line"), each(&ran.json(), "wrong", "case")),
+        (json!([3, 5]), json!([5]))
+    );
+}
+
+#[test]
+fn the_list_of_wrong_cases_is_bounded_and_their_count_is_not() {
+    let content = "board,valid\n".to_owned() + &"X../.../...,false\n".repeat(MAX_LISTED + 5);
+    let report = audit(&content, "--json").exits(1).json();
+    assert_eq!(
+        (report["wrong"].as_array().unwrap().len(), &report["wrong_count"]),
+        (MAX_LISTED, &json!(MAX_LISTED + 5))
+    );
+}

@@ -274,6 +274,8 @@ fn value(words: &str, subject: Player) -> Option<Label> {
         "loss" | "lose" | "loses" | "lost" | "l" | "-1" => Value::win_for(subject.opponent()),
         _ if words == "0" || is_draw(words) => Value::Draw,
         _ if validity(words) == Some(false) => return Some(Label::Claim(Claim::Invalid)),
+        // Alone, these say whose turn it is.
+        "first" | "second" => return None,
         _ => Value::win_for(winner(words)?),
     }))
 }

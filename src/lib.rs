@@ -52,10 +52,13 @@ pub mod internal {
         pub use crate::audit::cases::{CasesError, CasesReport, MAX_LISTED, Meaning, Rewrite, audit_cases};
         pub use crate::audit::claim::Claim;
         pub use crate::audit::function::{Reply, run_sequentially};
-        pub use crate::audit::plan::MAX_FAILURES;
+        #[cfg(feature = "cli")]
+        pub use crate::audit::program::{Limits, Program, ProgramError, audit_program, shell_command};
         pub use crate::audit::protocol::{Answer, InputWriter, Protocol, UnknownProtocol};
         pub use crate::audit::rules::{Checker, audit_rules};
         pub use crate::audit::sample::sample;
+        #[cfg(feature = "cli")]
+        pub use crate::audit::solutions::{Graded, Toolchain, audit_solutions};
         pub use crate::audit::tally::simplest_first;
     }
 

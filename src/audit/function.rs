@@ -102,7 +102,7 @@ impl Audit {
         tally.boards += 1;
         match reply.map(Claim::valid_if) {
             Ok(claim) => tally.judge(board, truth, claim, || [expected(), claim.name().to_owned()]),
-            Err(failure) => tally.record(Kind::Failure, CRASH, board, || [expected(), failure]),
+            Err(failure) => _ = tally.record(Kind::Failure, CRASH, board, || [expected(), failure]),
         }
         Ok(())
     }

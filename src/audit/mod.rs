@@ -17,10 +17,14 @@ pub(crate) mod claim;
 pub(crate) mod function;
 mod invent;
 pub(crate) mod plan;
+#[cfg(feature = "cli")]
+pub(crate) mod program;
 pub(crate) mod protocol;
 mod report;
 pub(crate) mod rules;
 pub(crate) mod sample;
+#[cfg(feature = "cli")]
+pub(crate) mod solutions;
 pub(crate) mod tally;
 pub(crate) mod verify;
 

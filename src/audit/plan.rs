@@ -9,7 +9,7 @@ use crate::rules::Verdict;
 use crate::table::{AnswerError, Referee, TableError};
 
 /// An audit stops after this many failures, unless told otherwise.
-pub const MAX_FAILURES: u64 = 100;
+pub(super) const MAX_FAILURES: u64 = 100;
 
 /// A sample is held in memory, so its boards and their cells are limited.
 const MAX_SAMPLE: usize = 10_000_000;
@@ -150,6 +150,14 @@ impl Selection {
     pub fn parts(&self, size: u64) -> Vec<Range<u64>> {
         let count = self.count();
         (0..count.div_ceil(size)).map(|part| part * size..count.min((part + 1) * size)).collect()
+    }
+
+    #[cfg(feature = "cli")]
+    pub fn boards(&self, numbers: Range<u64>) -> Vec<Board> {
+        match self {
+            Selection::Every(all) => all.range(numbers).collect(),
+            Selection::Sample { boards, .. } => boards[numbers.start as usize..numbers.end as usize].to_vec(),
+        }
     }
 
     #[inline]

@@ -45,7 +45,7 @@ impl Tally {
         self.record(kind, cause, board, words);
     }
 
-    /// Adds `board` to its group. `words` is called only if it becomes the example.
+    /// Adds `board` to its group. Only if it becomes the example is `words` called, and the group returned.
     #[cold]
     pub fn record(
         &mut self,
@@ -53,7 +53,7 @@ impl Tally {
         cause: &'static str,
         board: &Board,
         words: impl FnOnce() -> [String; 2],
-    ) {
+    ) -> Option<&mut Group> {
         self.add(kind, cause, 1, board, || {
             let [expected, got] = words();
             Group {
@@ -66,17 +66,32 @@ impl Tally {
                 reproduce: None,
                 note: None,
             }
-        });
+        })
     }
 
-    fn add(&mut self, kind: Kind, cause: &str, count: u64, example: &Board, group: impl FnOnce() -> Group) {
-        match self.groups.iter_mut().find(|known| known.kind == kind && known.cause == cause) {
-            Some(known) if simplest_first(example, &known.example).is_lt() => {
-                *known = Group { count: known.count + count, ..group() };
-            }
-            Some(known) => known.count += count,
-            None => self.groups.push(Group { count, ..group() }),
-        }
+    fn add(
+        &mut self,
+        kind: Kind,
+        cause: &str,
+        count: u64,
+        example: &Board,
+        group: impl FnOnce() -> Group,
+    ) -> Option<&mut Group> {
+        let Some(index) = self.find(kind, cause) else {
+            self.groups.push(Group { count, ..group() });
+            return self.groups.last_mut();
+        };
+        let known = &mut self.groups[index];
+        known.count += count;
+        simplest_first(example, &known.example).is_lt().then(|| {
+            *known = Group { count: known.count, ..group() };
+            known
+        })
+    }
+
+    /// Where the group of this kind and cause is, if there is one.
+    pub fn find(&self, kind: Kind, cause: &str) -> Option<usize> {
+        self.groups.iter().position(|group| group.kind == kind && group.cause == cause)
     }
 
     pub fn merged(mut self, other: Tally) -> Tally {

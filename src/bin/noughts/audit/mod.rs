@@ -1,7 +1,9 @@
 //! `noughts audit`
 
 mod cases;
+mod program;
 mod rules;
+mod solutions;
 
 use std::io;
 
@@ -23,12 +25,16 @@ pub struct Args {
 enum Subject {
     Rules(rules::Args),
     Cases(Box<cases::Args>),
+    Program(program::Args),
+    Solutions(solutions::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     match args.subject {
         Subject::Rules(args) => rules::run(args),
         Subject::Cases(args) => cases::run(*args),
+        Subject::Program(args) => program::run(args),
+        Subject::Solutions(args) => solutions::run(args),
     }
 }
 

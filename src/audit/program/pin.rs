@@ -1,0 +1,191 @@
+//! Pins each failure of a batch to its board.
+//!
+//! A program that buffers its output dies with answers unsent, and one that skips a board shifts all the later
+//! answers. So the first board without an answer is only a suspect. It is run alone, and if it is innocent the
+//! rest is run in pieces. A failure that no piece shows again depends on the boards before it.
+
+use std::time::Duration;
+
+use super::run::{Ending, Run};
+use super::session::{Halt, Session};
+use super::transcript::Reply;
+use crate::audit::report::Kind;
+use crate::audit::tally::{CRASH, Tally};
+use crate::game::Board;
+
+pub(super) const TIMEOUT: &str = "timeout";
+const BAD_OUTPUT: &str = "bad-output";
+
+/// A piece with a hang costs a wait and the others only a start, so a stalled batch is cut into many.
+const PIECES_AFTER_STALL: usize = 16;
+
+/// Why a board has no usable answer.
+struct Failure {
+    cause: &'static str,
+    got: String,
+    note: Option<String>,
+}
+
+/// Works through one batch.
+pub(super) struct Pinner<'a> {
+    session: &'a Session<'a>,
+    /// Told how many boards of the batch have an answer so far.
+    progress: &'a mut dyn FnMut(u64),
+    pub tally: Tally,
+    /// The quickest sound run, which is about what the program needs to start.
+    startup: Duration,
+    /// The time of all sound runs, less their starts.
+    busy: Duration,
+}
+
+impl<'a> Pinner<'a> {
+    pub fn new(session: &'a Session<'a>, progress: &'a mut dyn FnMut(u64)) -> Pinner<'a> {
+        Pinner {
+            session,
+            progress,
+            tally: Tally::default(),
+            startup: session.limits.timeout,
+            busy: Duration::ZERO,
+        }
+    }
+
+    /// Gives each board an answer or a failure.
+    pub fn settle(&mut self, boards: &[Board]) -> Result<(), Halt> {
+        if self.session.program.protocol.is_one_board_a_run() {
+            return boards.iter().try_for_each(|board| self.settle_alone(board).map(drop));
+        }
+        self.settle_together(boards, self.session.limits.timeout)
+    }
+
+    /// Says whether the run was sound.
+    fn settle_alone(&mut self, board: &Board) -> Result<bool, Halt> {
+        let boards = std::slice::from_ref(board);
+        let run = self.run(boards, self.session.limits.timeout)?;
+        let Some(failure) = self.failure_of(&run) else {
+            return self.accept(boards, &run.transcript.replies).map(|()| true);
+        };
+        self.fail(board, failure, true)?;
+        self.tally.boards += 1;
+        Ok(false)
+    }
+
+    fn settle_together(&mut self, mut boards: &[Board], patience: Duration) -> Result<(), Halt> {
+        while boards.len() > 1 {
+            let run = self.run(boards, patience)?;
+            let replies = &run.transcript.replies;
+            let Some(failure) = self.failure_of(&run) else { return self.accept(boards, replies) };
+            let first_unanswered = replies.len().min(boards.len() - 1);
+            let trusted = if is_in_step(&run) { first_unanswered } else { 0 };
+            self.accept(&boards[..trusted], replies)?;
+            if trusted + 1 == replies.len() && is_in_step(&run) {
+                // It answered them all, and then failed.
+                self.fail(&boards[trusted], failure, false)?;
+                self.tally.boards += 1;
+                return Ok(());
+            }
+            drop(run);
+
+            let (failures, busy) = (self.tally.count(Kind::Failure), self.busy);
+            let (rest, has_culprit) = self.try_suspects(&boards[trusted..])?;
+            if has_culprit {
+                boards = rest;
+                continue;
+            }
+            self.settle_in_pieces(rest, &failure)?;
+            let is_explained = self.tally.count(Kind::Failure) > failures
+                || (failure.cause == TIMEOUT && self.was_only_slow(boards, patience, self.busy - busy)?);
+            return if is_explained { Ok(()) } else { self.fail(&boards[first_unanswered], failure, false) };
+        }
+        boards.iter().try_for_each(|board| self.settle_alone(board).map(drop))
+    }
+
+    /// Runs boards alone up to the first sound one. Gives the rest, and whether any failed.
+    fn try_suspects<'b>(&mut self, boards: &'b [Board]) -> Result<(&'b [Board], bool), Halt> {
+        for (index, board) in boards.iter().enumerate() {
+            if self.settle_alone(board)? {
+                return Ok((&boards[index + 1..], index > 0));
+            }
+        }
+        Ok((&[], true))
+    }
+
+    fn settle_in_pieces(&mut self, boards: &[Board], failure: &Failure) -> Result<(), Halt> {
+        let timeout = self.session.limits.timeout;
+        // A false alarm only cuts a piece smaller, so there is no need to wait long.
+        let (pieces, patience) = match failure.cause {
+            TIMEOUT => (PIECES_AFTER_STALL, timeout.min(timeout / 10 + 4 * self.startup)),
+            _ => (2, timeout),
+        };
+        boards
+            .chunks(boards.len().div_ceil(pieces).max(1))
+            .try_for_each(|piece| self.settle_together(piece, patience))
+    }
+
+    /// Whether a batch stalled only because it is much work, given that its pieces were sound and took `work`.
+    fn was_only_slow(&mut self, boards: &[Board], patience: Duration, work: Duration) -> Result<bool, Halt> {
+        let timeout = self.session.limits.timeout;
+        Ok(work > patience / 2
+            || (patience < timeout && self.run(boards, timeout)?.ending != Ending::Stalled))
+    }
+
+    fn run(&mut self, boards: &[Board], patience: Duration) -> Result<Run<'a>, Halt> {
+        let run = self
+            .session
+            .run(boards, patience, |replies| (self.progress)(self.tally.boards + replies as u64))?;
+        if run.transcript.owed() == 0 {
+            self.startup = self.startup.min(run.took);
+            self.busy += run.took - self.startup;
+        }
+        Ok(run)
+    }
+
+    fn failure_of(&self, run: &Run) -> Option<Failure> {
+        let (cause, got) = match (run.ending, &run.transcript.excess) {
+            (_, Some(excess)) => (BAD_OUTPUT, excess.clone()),
+            (Ending::Exited(status), _) if !status.success() => (CRASH, status.to_string()),
+            (Ending::Stalled, _) => (TIMEOUT, format!("no answer within {:?}", self.session.limits.timeout)),
+            _ if run.transcript.owed() > 0 => (BAD_OUTPUT, "no answer".to_owned()),
+            _ => return None,
+        };
+        Some(Failure {
+            cause,
+            got,
+            note: run.transcript.complaint().map(|line| format!("on standard error: {line}")),
+        })
+    }
+
+    fn accept(&mut self, boards: &[Board], replies: &[Reply]) -> Result<(), Halt> {
+        let judge = self.session.judge();
+        let failure = |cause, got: &str| Failure { cause, got: got.to_owned(), note: None };
+        for (board, reply) in boards.iter().zip(replies) {
+            self.session.check_interrupt()?;
+            match reply {
+                Reply::Answer(answer) => judge.judge(&mut self.tally, board, *answer)?,
+                Reply::Raised(exception) => self.fail(board, failure(CRASH, exception), false)?,
+                Reply::Unreadable(text) => self.fail(board, failure(BAD_OUTPUT, text), false)?,
+            }
+            self.tally.boards += 1;
+        }
+        Ok(())
+    }
+
+    fn fail(&mut self, board: &Board, failure: Failure, was_alone: bool) -> Result<(), Halt> {
+        self.session.count_failure(failure.cause)?;
+        let words = [self.session.judge().expected(board)?, failure.got];
+        if let Some(group) = self.tally.record(Kind::Failure, failure.cause, board, || words) {
+            group.note = failure.note;
+            group.reproduce = was_alone.then(|| self.session.reproduction(board));
+        }
+        Ok(())
+    }
+}
+
+/// Whether the replies of a failed run belong to the first boards, one each. If it ended in peace with too few or
+/// too many, there is no telling where they went out of step.
+fn is_in_step(run: &Run) -> bool {
+    let broke_down = match run.ending {
+        Ending::Exited(status) => !status.success(),
+        ending => ending == Ending::Stalled,
+    };
+    broke_down && !run.transcript.replies.iter().any(|reply| matches!(reply, Reply::Unreadable(_)))
+}

@@ -1,0 +1,40 @@
+/* Asks a solution about one board a line. It is compiled apart, so that their names cannot clash. */
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+int noughts_ask(char **rows, void *grid);
+
+/* Moves a standard stream out of the solution's way, and leaves the null device there. */
+static FILE *take_stream(int number, const char *mode) {
+    FILE *stream = fdopen(dup(number), mode);
+    int null = open("/dev/null", O_RDWR);
+    dup2(null, number);
+    close(null);
+    return stream;
+}
+
+int main(void) {
+    static char line[NOUGHTS_ROWS * (NOUGHTS_COLS + 1) + 1];
+    FILE *boards = take_stream(0, "r"), *replies = take_stream(1, "w");
+    take_stream(2, "w");
+
+    while (fgets(line, sizeof line, boards)) {
+        /* Both forms are made anew, since the solution may change them. */
+        char grid[NOUGHTS_ROWS][NOUGHTS_COLS + 1] = {{0}};
+        char *rows[NOUGHTS_ROWS + 1] = {0};
+        for (int row = 0; row < NOUGHTS_ROWS; row++) {
+            for (int col = 0; col < NOUGHTS_COLS; col++) {
+                char mark = line[row * (NOUGHTS_COLS + 1) + col];
+                grid[row][col] = mark == '.' ? ' ' : mark;
+            }
+            rows[row] = grid[row];
+        }
+        /* Each reply goes out at once, so that a hang or a crash is on the next board. */
+        fputs(noughts_ask(rows, grid) ? "true\n" : "false\n", replies);
+        fflush(replies);
+    }
+    _Exit(0);
+}

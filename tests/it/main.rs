@@ -2,6 +2,9 @@
 #![cfg(feature = "cli")]
 
 mod audit_cases;
+mod audit_program;
+mod audit_rules;
+mod audit_solutions;
 mod check;
 mod damage;
 mod docs;

@@ -110,7 +110,7 @@ impl<'a> Transcript<'a> {
         let last_with = |clue| {
             errors.lines().map(str::trim).rfind(|line| !line.is_empty() && line.to_lowercase().contains(clue))
         };
-        ["undefined reference", "error", "exception", ""]
+        ["undefined reference", "error:", "error", "exception", ""]
             .into_iter()
             .find_map(last_with)
             .map(|line| shown(line.as_bytes()))

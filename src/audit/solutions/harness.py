@@ -1,7 +1,6 @@
 """Runs the LeetCode 794 solution in the file named by the argument, on one board a line."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -15,9 +14,7 @@ from typing import Any, TextIO
 NAME = "validTicTacToe"
 
 # LeetCode imports these, and all that they export, before a solution runs.
-MODULES = (
-    "string re collections heapq bisect copy math random itertools functools operator typing"
-)
+MODULES = "string re collections heapq bisect copy math random itertools functools operator typing"
 
 Checker = Callable[[list[str]], object]
 

@@ -1,0 +1,249 @@
+//! `audit program`, on programs that are right, wrong and unruly.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+use std::time::Duration;
+
+use rustix::process::{self, Pid, Signal};
+use serde_json::{Value, json};
+
+use crate::support::{Ran, Sandbox};
+
+/// The board on which the judge's `rare` mishaps happen.
+const RARE: &str = "XO./.X./..O";
+
+/// A sandbox in which `source` has become `./program`.
+fn compiled(source: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("program.c", source);
+    assert!(
+        Command::new("cc")
+            .args(["-w", "program.c", "-o", "program"])
+            .current_dir(sandbox.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    sandbox
+}
+
+fn judge() -> Sandbox {
+    compiled(include_str!("programs/judge.c"))
+}
+
+fn audit(sandbox: &Sandbox, protocol: &str, flags: &str, habits: &str) -> Value {
+    let ran = sandbox
+        .run(&format!("audit program --json --protocol {protocol} {flags} -- ./program {protocol} {habits}"));
+    let report = ran.json();
+    ran.exits(i32::from(report["groups"] != json!([])));
+    report
+}
+
+fn audit_script(sandbox: &Sandbox, flags: &str, script: &str) -> Ran {
+    let args = "audit program --protocol lines".split(' ').chain(flags.split_whitespace());
+    sandbox.run_with(&Vec::from_iter(args.chain(["--", "sh", "-c", script])), "")
+}
+
+/// The cause and the count of each group.
+pub fn causes(report: &Value) -> Vec<(&str, u64)> {
+    let groups = report["groups"].as_array().unwrap().iter();
+    groups.map(|group| (group["cause"].as_str().unwrap(), group["count"].as_u64().unwrap())).collect()
+}
+
+fn reproduce(sandbox: &Sandbox, group: &Value) -> String {
+    let shell = Command::new("sh")
+        .args(["-c", group["reproduce"].as_str().unwrap()])
+        .current_dir(sandbox.path(""))
+        .output();
+    String::from_utf8(shell.unwrap().stdout).unwrap()
+}
+
+#[test]
+fn right_programs_pass_in_every_protocol() {
+    let sandbox = judge();
+    for (protocol, flags, habits, boards) in [
+        ("lines", "", "", 19_683),
+        ("lines", "", "flush", 19_683),
+        ("lines", "--threads 1", "slurp", 19_683),
+        ("uva-10363", "", "", 19_683),
+        ("exercism", "", "", 19_683),
+        ("winner", "", "", 5_478),
+        ("move", "", "", 5_478 - 958),
+        ("leetcode", "--sample 70", "", 70),
+        ("codeforces-3c", "--sample 70", "", 70),
+    ] {
+        let report = audit(&sandbox, protocol, flags, habits);
+        assert_eq!((causes(&report), &report["boards"]), (vec![], &json!(boards)), "{protocol} {habits}");
+        assert_eq!((&report["exhaustive"], &report["slower"]), (&json!(boards > 70), &Value::Null));
+    }
+}
+
+#[test]
+fn a_wrong_winner_is_reported_with_a_command_that_shows_it() {
+    let sandbox = judge();
+    let report = audit(&sandbox, "exercism", "", "full-is-draw");
+    // Of the 78 full boards that arise, 16 are draws.
+    assert_eq!((causes(&report), &report["wrong_results"]), (vec![("x-won", 62)], &json!(62)));
+    let group = &report["groups"][0];
+    assert_eq!((&group["expected"], &group["got"]), (&json!("win"), &json!("draw")));
+    assert_eq!(reproduce(&sandbox, group), "draw\n");
+}
+
+#[test]
+fn reading_rows_as_words_is_caught() {
+    let source = include_str!("../../examples/reads_words.c");
+    let report = audit(&compiled(source), "leetcode", "--sample 200", "");
+    assert!(report["false_rejects"].as_u64().unwrap() > 0, "{report}");
+    assert_eq!(causes(&audit(&compiled(&source.replace("%3s", "%3c")), "leetcode", "--sample 200", "")), []);
+}
+
+#[test]
+fn other_games_are_audited_whole_or_by_sample() {
+    let sandbox = compiled(include_str!("../../examples/checker.c"));
+    let run = |game, sizes| {
+        sandbox.run(&format!("audit program --protocol lines --game {game} -- ./program {sizes}"))
+    };
+    assert_eq!(run("3x4k3", "3 4 3").exits(0).stdout, "3x4k3: 531,441 boards, no disagreement\n");
+    assert!(run("5x5k4 --sample 3000", "5 5 4").exits(0).stdout.contains("3,000 boards (a sample"));
+    assert!(run("connect-four --sample 30", "6 7 4").exits(1).stdout.contains("no-move-order"));
+}
+
+#[test]
+fn a_player_is_graded() {
+    let sandbox = judge();
+    let lazy = audit(&sandbox, "move", "", "lazy");
+    assert_eq!((causes(&lazy), &lazy["slower"]["cause"]), (vec![], &json!("slower")));
+
+    let ran =
+        sandbox.run_with(&["audit", "program", "--json", "--protocol", "move", "--", "sed", "s/.*/2 2/"], "");
+    let report = ran.exits(1).json();
+    let illegal =
+        report["groups"].as_array().unwrap().iter().find(|group| group["cause"] == "illegal").unwrap();
+    assert_eq!((&illegal["example"], &illegal["got"]), (&json!(".../.X./..."), &json!("2 2")));
+    assert!(causes(&report).iter().any(|&(cause, _)| cause == "blunder"));
+    sandbox.run("audit program --protocol move --game gomoku -- cat").fails_with("at most 64 cells");
+}
+
+#[test]
+fn mishaps_are_pinned_to_their_boards_however_the_program_buffers() {
+    let sandbox = judge();
+    for (protocol, habits, cause) in [
+        ("lines", "draw=crash", "crash"),
+        ("lines", "draw=crash flush", "crash"),
+        ("uva-10363", "draw=exit slurp", "crash"),
+        ("lines", "draw=quit", "bad-output"),
+        ("lines", "draw=skip", "bad-output"),
+        ("lines", "draw=twice", "bad-output"),
+        ("lines", "draw=nonsense", "bad-output"),
+        ("lines", "draw=flood", "bad-output"),
+    ] {
+        let report = audit(&sandbox, protocol, "", habits);
+        assert_eq!(causes(&report), [(cause, 16)], "{habits}");
+        assert_eq!((&report["boards"], &report["exhaustive"]), (&json!(19_683), &json!(true)), "{habits}");
+        assert_eq!(report["groups"][0]["example"], "XXO/OXX/XOO", "{habits}");
+    }
+}
+
+#[test]
+fn a_hang_is_pinned_to_its_board() {
+    let sandbox = judge();
+    for habits in ["rare=hang", "rare=grumble flush"] {
+        let report = audit(&sandbox, "lines", "--timeout 1", habits);
+        assert_eq!((causes(&report), &report["boards"]), (vec![("timeout", 1)], &json!(19_683)), "{habits}");
+        assert_eq!(report["groups"][0]["example"], RARE);
+    }
+}
+
+#[test]
+fn what_needs_other_boards_says_so() {
+    let sandbox = judge();
+    for habits in ["late=deny", "late=crash", "late=hang"] {
+        let report = audit(&sandbox, "lines", "--threads 1 --timeout 1 --max-timeouts 1", habits);
+        let group = &report["groups"][0];
+        assert!(group["note"].as_str().unwrap().contains("depends on the other boards"), "{report}");
+        assert!(group["reproduce"].as_str().unwrap().contains("audit program"), "{report}");
+    }
+}
+
+#[test]
+fn staying_alive_is_no_failure_but_a_bad_exit_is() {
+    let sandbox = judge();
+    assert_eq!(causes(&audit(&sandbox, "leetcode", "--sample 40", "end=hang")), []);
+    let report = audit(&sandbox, "lines", "--threads 1", "end=exit");
+    assert_eq!((causes(&report), &report["boards"]), (vec![("crash", 1)], &json!(19_683)));
+    assert_eq!(report["groups"][0]["note"], "on standard error: error: no more");
+}
+
+#[test]
+fn a_hopeless_program_is_given_up_on() {
+    let sandbox = Sandbox::new();
+    for script in ["exit 0", "exit 1", "yes maybe", "cat /dev/zero", "head -n 1 | sed s/.*/true/"] {
+        let report = audit_script(&sandbox, "--json --max-failures 7", script).exits(1).json();
+        assert_eq!((&report["failures"], &report["exhaustive"]), (&json!(7), &json!(false)), "{script}");
+    }
+    let ran = audit_script(&sandbox, "--timeout 0.05", "yes ''").exits(1);
+    assert!(ran.stdout.contains("Stopped early, after 5 failures"), "{ran:?}");
+}
+
+#[test]
+fn output_is_shown_as_text_and_no_shell_is_involved() {
+    let sandbox = judge();
+    let shown = sandbox
+        .run("audit program --protocol lines -- ./program lines rare=nonsense ;touch $(x)")
+        .exits(1)
+        .stdout;
+    assert!(shown.contains(r"\u{1b}[2Jperhaps") && !shown.contains('\x1b'), "{shown}");
+    assert!(
+        shown.contains(&format!(r"printf '%s\n' {RARE} | ./program lines 'rare=nonsense' ';touch' '$(x)'")),
+        "{shown}"
+    );
+    sandbox.run("audit program --protocol lines -- ./absent").fails_with("cannot start ./absent");
+    sandbox.run("audit program --protocol lines --timeout 0 -- cat").fails_with("above 0");
+}
+
+/// The processes that a script has listed in the file `pids`.
+fn listed(sandbox: &Sandbox) -> Vec<Pid> {
+    let pids = std::fs::read_to_string(sandbox.path("pids")).unwrap_or_default();
+    pids.lines().filter_map(|pid| Pid::from_raw(pid.parse().ok()?)).collect()
+}
+
+#[track_caller]
+fn assert_all_gone(pids: Vec<Pid>) {
+    assert!(!pids.is_empty() && pids.iter().all(|&pid| process::test_kill_process(pid).is_err()), "{pids:?}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn children_that_hold_the_pipes_are_ended() {
+    let sandbox = judge();
+    let script = "sleep 60 & echo $! >> pids; setsid sleep 60 & echo $! >> pids; ./program lines";
+    audit_script(&sandbox, "", script).exits(0);
+    assert_all_gone(listed(&sandbox));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_signal_ends_the_programs_too() {
+    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+        let sandbox = Sandbox::new();
+        let script = "trap '' INT TERM HUP; sleep 60 & echo $! >> pids; echo $$ >> pids; wait";
+        let mut audit = sandbox
+            .command(&["audit", "program", "--protocol", "lines", "--", "sh", "-c", script])
+            .spawn()
+            .unwrap();
+        while listed(&sandbox).len() < 2 && audit.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        process::kill_process(Pid::from_child(&audit), signal).unwrap();
+        assert_eq!(audit.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert_all_gone(listed(&sandbox));
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn the_python_example_passes() {
+    let sandbox = Sandbox::new();
+    sandbox.write("checker.py", include_str!("../../examples/checker.py"));
+    sandbox.run("audit program --protocol lines -- python3 checker.py").exits(0);
+}

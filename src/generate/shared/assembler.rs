@@ -72,6 +72,11 @@ impl Assembler {
         self.token
     }
 
+    /// The number of blocks in the table.
+    pub fn block_count(&self) -> usize {
+        self.stages.len()
+    }
+
     /// The tasks that were left when the run began, each after those that it needs.
     pub fn tasks(&self) -> Vec<SharedTask> {
         let layout = self.run.engine.layout();
@@ -94,11 +99,16 @@ impl Assembler {
 
     /// Collects what is left, and puts the table in place. All tasks must be finished.
     pub fn finish(mut self) -> Result<Generated, GenerateError> {
-        (0..self.stages.len()).try_for_each(|block| self.collect(block))?;
+        (0..self.block_count()).try_for_each(|block| self.collect(block))?;
         let tallies: Vec<_> = self.stages.iter().map(|stage| stage.tally()).collect();
         let mut meter = Meter { progress: Progress::default(), watch: &mut |_| ControlFlow::Continue(()) };
         let delivered = self.run.deliver(self.workshop, &tallies, false, &self.path, &mut meter);
         delivered.map_err(|failure| failure.into_error(GenerateError::writing(&self.path)))
+    }
+
+    /// Ends the run unfinished, so that no worker joins it any more. The finished blocks stay for the next.
+    pub fn abandon(self) {
+        fs::remove_file(self.folder.marker(self.token)).ok();
     }
 
     fn all_tasks(&self) -> impl Iterator<Item = (Pass, BlockId)> {

@@ -22,6 +22,7 @@ const ROOM_FACTOR: u64 = 3;
 pub struct Worker {
     engine: Engine,
     folder: Folder,
+    token: u64,
     /// The bytes of blocks that each desk may hold.
     room: u64,
     /// The pass of the latest task. The links of the other are dropped.
@@ -51,25 +52,31 @@ impl Worker {
         memory: Option<u64>,
     ) -> Result<Worker, GenerateError> {
         let folder = Folder(folder);
-        fs::metadata(folder.marker(token))
-            .and_then(|_| folder.new_file())
-            .map_err(GenerateError::writing(&folder.0))?;
-
-        let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game })?;
-        let (threads, least) = (threads.max(1), schedule::least_room(&layout, Pass::Backward));
-        let available = machine::memory(threads, 0).min(memory.unwrap_or(u64::MAX));
-        let fixed = estimate::fixed_bytes(&layout, threads);
-        let needed = fixed + threads as u64 * least;
-        if needed > available {
-            return Err(GenerateError::NotEnoughMemory { game, needed, available });
-        }
+        let (layout, room) = admit(game, &folder, token, threads, memory)?;
         Ok(Worker {
-            room: ((available - fixed) / 2 / threads as u64).clamp(least, ROOM_FACTOR * least),
             engine: Engine::new(Arc::new(layout), Simd::default()).map_err(GenerateError::System)?,
             folder,
+            token,
+            room,
             sweep: Mutex::default(),
             desks: Mutex::default(),
         })
+    }
+
+    /// Fails as [`join`](Self::join) would, without the cost of building the index.
+    pub fn check(
+        game: Game,
+        folder: PathBuf,
+        token: u64,
+        threads: usize,
+        memory: Option<u64>,
+    ) -> Result<(), GenerateError> {
+        admit(game, &Folder(folder), token, threads, memory).map(drop)
+    }
+
+    /// Whether its run has ended, or a later one has taken over the folder.
+    pub fn is_obsolete(&self) -> bool {
+        !self.folder.marker(self.token).exists()
     }
 
     /// Does a task whose sources are finished, unless it is finished itself.
@@ -130,6 +137,29 @@ impl Worker {
         let arena = Arena::new(self.room, self.engine.layout().blocks().len())?;
         Ok(Desk { pool: new_pool(1)?, arena, pass: Pass::Forward, kept: Vec::new() })
     }
+}
+
+/// The layout of `game` and the room of each desk, if this machine can take part in the run.
+fn admit(
+    game: Game,
+    folder: &Folder,
+    token: u64,
+    threads: usize,
+    memory: Option<u64>,
+) -> Result<(Layout, u64), GenerateError> {
+    fs::metadata(folder.marker(token))
+        .and_then(|_| folder.new_file())
+        .map_err(GenerateError::writing(&folder.0))?;
+
+    let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game })?;
+    let (threads, least) = (threads.max(1), schedule::least_room(&layout, Pass::Backward));
+    let available = machine::memory(threads, 0).min(memory.unwrap_or(u64::MAX));
+    let fixed = estimate::fixed_bytes(&layout, threads);
+    let needed = fixed + threads as u64 * least;
+    if needed > available {
+        return Err(GenerateError::NotEnoughMemory { game, needed, available });
+    }
+    Ok((layout, ((available - fixed) / 2 / threads as u64).clamp(least, ROOM_FACTOR * least)))
 }
 
 impl Desk {

@@ -1,0 +1,60 @@
+"""Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
+
+>>> import noughts
+>>> noughts.check("O.O/XXX/.O.").reason
+'played-after-win'
+>>> noughts.Table.for_game("3x3k3").solve(".../XOO/.X.").best
+[[3, 1]]
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from . import _native
+from ._errors import (
+    ClusterError,
+    DamagedTableError,
+    GenerateError,
+    MissingTableError,
+    NoughtsError,
+    SearchError,
+)
+from ._functions import audit, check, generate, solve, stats
+from ._records import Check, Generated, Group, Option, Report, Solution, Split, Stats
+from ._table import UNREACHABLE, Table
+
+__version__ = _native.VERSION
+
+__all__ = [
+    "UNREACHABLE",
+    "Check",
+    "ClusterError",
+    "DamagedTableError",
+    "GenerateError",
+    "Generated",
+    "Group",
+    "MissingTableError",
+    "NoughtsError",
+    "Option",
+    "Report",
+    "SearchError",
+    "Solution",
+    "Split",
+    "Stats",
+    "Table",
+    "audit",
+    "check",
+    "generate",
+    "solve",
+    "stats",
+]
+
+if TYPE_CHECKING:
+    from . import dask as dask
+else:
+
+    def __getattr__(name: str) -> object:
+        # Dask is optional, and slow to import.
+        if name == "dask":
+            return importlib.import_module(".dask", __name__)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,121 @@
+"""The calls that take a game's name, and find its table themselves."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+
+from . import _native
+from ._input import Board, First, Player, StrPath, board_text, target, whole_number, with_options
+from ._records import Check, Generated, Report, Solution, Stats, read
+from ._table import Table
+
+
+def check(
+    board: Board,
+    game: str = "3x3k3",
+    *,
+    first: First | None = None,
+    to_move: Player | None = None,
+    witness: bool = False,
+    budget: int | None = None,
+) -> Check:
+    """Could `board` arise in a legal game? The game's table decides, or else the exact rules.
+
+    Args:
+        board: A string in any notation, a flat or nested list, or a NumPy array.
+        game: Such as `4x4k3` or `connect-four`. It is never guessed from the board.
+        first: Who started; X by default.
+        to_move: Whose turn it is. The counts then decide who started.
+        witness: Whether to add `moves`, a legal game that ends on the board.
+        budget: Unused by a check, so that the same options serve `solve`.
+
+    Raises:
+        ValueError: The board is unreadable, or is not of the game's size.
+    """
+    return read(Check, with_options(_referee(game), first, to_move, witness, budget).check(board_text(board)))
+
+
+def solve(
+    board: Board,
+    game: str = "3x3k3",
+    *,
+    first: First | None = None,
+    to_move: Player | None = None,
+    witness: bool = False,
+    budget: int | None = None,
+) -> Solution:
+    """The result of perfect play from `board`, and from each of its moves.
+
+    The arguments are those of `check`. Without a table it searches, up to 64 cells, and raises `SearchError`
+    after `budget` positions. The default takes a few seconds.
+    """
+    referee = with_options(_referee(game), first, to_move, witness, budget)
+    return read(Solution, referee.solve(board_text(board)))
+
+
+def stats(game: str = "3x3k3") -> Stats:
+    """What the table of `game` holds."""
+    return Table.for_game(game).stats()
+
+
+def audit(
+    function: Callable[[list[str]], object], game: str = "3x3k3", *, sample: int | None = None, seed: int = 0
+) -> Report:
+    """Compares a checker with the truth. In a test, write `assert noughts.audit(is_valid)`.
+
+    Args:
+        function: Takes rows such as `["XO ", " X ", "   "]`, and returns whether the board is valid. An
+            exception is a failure on that board, and the audit stops after 100 of them.
+        game: Up to 16 cells every board is tried, and above that a sample.
+        sample: How many boards to try instead.
+        seed: Which sample to take.
+    """
+    if not callable(function):
+        raise TypeError(f"audit takes a function, not {type(function).__name__}")
+    boards = None if sample is None else whole_number("sample", sample, 1)
+    fields, text = _referee(game).audit(function, boards, whole_number("seed", seed, 0))
+    report = read(Report, fields)
+    report._text = text
+    return report
+
+
+def generate(
+    game: str,
+    path: StrPath | None = None,
+    *,
+    threads: int | None = None,
+    compress: bool = False,
+    memory: int | str | None = None,
+) -> Generated:
+    """Plays every legal game and writes the table. After Ctrl-C, the same call goes on where it stopped.
+
+    Args:
+        game: Such as `4x5k4`.
+        path: The file, by default in the tables folder. It appears whole or not at all.
+        threads: By default one for each core.
+        compress: Whether to compress the table.
+        memory: The most to use, in bytes or such as `"768MB"`.
+
+    Raises:
+        GenerateError: The table does not fit, or another run is writing it.
+        OSError: The file cannot be written.
+    """
+    count = None if threads is None else whole_number("threads", threads, 1)
+    size = None if memory is None else str(memory)
+    return read(Generated, _native.generate(game, target(game, path), count, bool(compress), size))
+
+
+def _referee(game: str) -> _native.Referee:
+    """Opens a game's table once for many calls, and again if its file has come, gone or changed."""
+    path = _native.default_path(game)
+    try:
+        found = path and path.stat()
+    except OSError:
+        found = None
+    return _cached_referee(game, (path, found and (found.st_ino, found.st_size, found.st_ctime_ns)))
+
+
+@functools.lru_cache(maxsize=8)
+def _cached_referee(game: str, _file_version: object) -> _native.Referee:
+    return _native.Referee.for_game(game)

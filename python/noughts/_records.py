@@ -1,0 +1,147 @@
+"""The results. The library decides what they hold; these classes only name and type it."""
+
+import inspect
+import json
+from operator import methodcaller
+from typing import Any, Literal, TypeVar
+
+Value = Literal["x-wins", "o-wins", "draw"]
+R = TypeVar("R", bound="Record")
+
+
+class Record(dict[str, Any]):
+    """A JSON object of the `noughts` command, with its fields as attributes. One that it lacks is None."""
+
+    def __init_subclass__(cls) -> None:
+        for name in inspect.get_annotations(cls):
+            if not name.startswith("_"):
+                setattr(cls, name, property(methodcaller("get", name)))
+
+    def to_dict(self) -> dict[str, Any]:
+        """A copy in plain dicts and lists, equal to what the command prints with `--json`."""
+        return dict(json.loads(json.dumps(self)))
+
+    def __repr__(self) -> str:
+        fields = ", ".join(f"{name}={value!r}" for name, value in self.items())
+        return f"{type(self).__name__}({fields})"
+
+
+class Check(Record):
+    """Whether a board can arise in a legal game. It is true if so. A move is `[row, column]`, from 1."""
+
+    board: str
+    game: str
+    valid: bool
+    status: Literal["ongoing", "x-won", "o-won", "draw"] | None
+    to_move: Literal["x", "o", "either"] | None
+    reason: str | None
+    message: str | None
+    source: Literal["table", "rules", "search"]
+    moves: list[list[int]] | None
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+class Option(Record):
+    """What one move leads to under perfect play."""
+
+    move: list[int]
+    value: Value
+    plies: int | None
+
+
+class Solution(Check):
+    """A board's check and, if it is valid, its result under perfect play."""
+
+    value: Value | None
+    plies: int | None
+    best: list[list[int]] | None
+    options: list[Option] | None
+
+
+class Split(Record):
+    """A count of positions or games, by who wins."""
+
+    x: int
+    o: int
+    draw: int
+
+
+class Stats(Record):
+    """What a table holds."""
+
+    game: str
+    positions: int
+    by_ply: list[int]
+    up_to_symmetry: int | None
+    finished: Split
+    by_value: Split
+    values_by_ply: list[Split]
+    value: Value
+    games: Split | None
+
+
+class Generated(Stats):
+    """A table that has been written."""
+
+    path: str
+    bytes: int
+
+
+class Group(Record):
+    """The boards that went wrong in the same way, and the one of them with the fewest marks."""
+
+    kind: str
+    cause: str
+    count: int
+    example: str
+    expected: str
+    got: str
+
+
+class Report(Record):
+    """What an audit found. It is true if there was no disagreement, and `str` gives it in full."""
+
+    game: str
+    boards: int
+    exhaustive: bool
+    seed: int | None
+    stopped_early: bool
+    false_accepts: int
+    false_rejects: int
+    wrong_results: int
+    failures: int
+    groups: list[Group]
+    _text: str
+
+    def __bool__(self) -> bool:
+        return not self.groups
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        # What pytest shows of a failed assertion: it has room for one short line.
+        examples = (
+            f"{group.example} {group.got if group.kind == 'failure' else group.cause}"
+            for group in self.groups
+        )
+        return f"<{'; '.join([self._text.splitlines()[0], *examples])}>"
+
+
+_NESTED: dict[str, type[Record]] = {
+    "options": Option,
+    "groups": Group,
+    **dict.fromkeys(["finished", "by_value", "values_by_ply", "games"], Split),
+}
+
+
+def read(kind: type[R], text: str) -> R:
+    """The record of this `kind` in the library's JSON."""
+    record = kind(json.loads(text))
+    for name in record.keys() & _NESTED.keys():
+        nested, value = _NESTED[name], record[name]
+        if value is not None:
+            record[name] = [nested(item) for item in value] if isinstance(value, list) else nested(value)
+    return record

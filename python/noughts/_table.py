@@ -1,0 +1,124 @@
+"""A table that is open for lookups."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._input import Board, First, Player, StrPath, batch_array, board_text, with_options
+from ._records import Check, Solution, Stats, read
+
+UNREACHABLE: Final = -128
+"""What `Table.values_many` gives for a board that cannot arise."""
+
+
+class Table:
+    """Every reachable position of a game, with its result under perfect play.
+
+    Get one from `Table.for_game` or `Table.open`. Threads can share it. Its pickle holds only its path, or
+    its game if it has no file, and opens it again.
+    """
+
+    def __init__(self, native: _native.Table) -> None:
+        if not isinstance(native, _native.Table):
+            raise TypeError("use Table.for_game(game) or Table.open(path)")
+        self._native = native
+        path = native.path()
+        self._path = path and path.absolute()
+
+    @classmethod
+    def for_game(cls, game: str = "3x3k3") -> Table:
+        """The table of `game`: from the tables folder, else embedded, else up to 16 cells made in memory.
+
+        Raises `MissingTableError` if there is none, and `DamagedTableError` if the one there is damaged.
+        """
+        return cls(_native.Table.for_game(game))
+
+    @classmethod
+    def open(cls, path: StrPath) -> Table:
+        """The table in a file. Raises `OSError` or `DamagedTableError`."""
+        return cls(_native.Table.open(path))
+
+    @property
+    def game(self) -> str:
+        """The full name of its game, such as `4x4k3`."""
+        return self._native.game()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rows and columns of a board."""
+        return self._native.shape()
+
+    @property
+    def path(self) -> Path | None:
+        """Its file, or None if it is embedded or was generated in memory."""
+        return self._path
+
+    def check(
+        self,
+        board: Board,
+        *,
+        first: First | None = None,
+        to_move: Player | None = None,
+        witness: bool = False,
+        budget: int | None = None,
+    ) -> Check:
+        """Could `board` arise in a legal game? The arguments are those of `noughts.check`."""
+        referee = with_options(self._native.referee(), first, to_move, witness, budget)
+        return read(Check, referee.check(board_text(board)))
+
+    def solve(
+        self,
+        board: Board,
+        *,
+        first: First | None = None,
+        to_move: Player | None = None,
+        witness: bool = False,
+        budget: int | None = None,
+    ) -> Solution:
+        """The result of perfect play from `board`. The arguments are those of `noughts.solve`."""
+        referee = with_options(self._native.referee(), first, to_move, witness, budget)
+        return read(Solution, referee.solve(board_text(board)))
+
+    def stats(self) -> Stats:
+        """What the table holds."""
+        return read(Stats, self._native.stats())
+
+    def contains_many(self, boards: ArrayLike) -> NDArray[np.bool_]:
+        """For each board, whether it can arise in a game that X starts. `boards` is as for `values_many`."""
+        return np.not_equal(self.values_many(boards), UNREACHABLE)
+
+    def values_many(self, boards: ArrayLike) -> NDArray[np.int8]:
+        """For each board, 1 if X wins, -1 if O wins, 0 for a draw, and -128 if it cannot arise.
+
+        `boards` has the shape (n, rows, cols) and any integer type: 1 is X, -1 is O and 0 is empty. Any other
+        shape or cell is a `ValueError` that names the first such row. It uses all cores, without the GIL.
+        """
+        array = batch_array(boards, self.game, self.shape)
+        values = np.empty(len(array), np.int8)
+        if len(array):
+            # An axis of length 1 can be split into bytes whatever the strides are.
+            cell_bytes = array[..., np.newaxis].view(np.uint8)
+            self._native.look_up(cell_bytes, array.dtype.kind == "i", array.dtype.str[0] == ">", values)
+        return values
+
+    def __contains__(self, board: Board) -> bool:
+        return self.check(board).valid
+
+    def __reduce__(self) -> tuple[Callable[[str, Path | None], Table], tuple[str, Path | None]]:
+        return _reopen, (self.game, self.path)
+
+    def __repr__(self) -> str:
+        return f"<noughts.Table of {self.game}" + (f" at {str(self.path)!r}>" if self.path else ">")
+
+
+def _reopen(game: str, path: Path | None) -> Table:
+    table = Table.open(path) if path else Table.for_game(game)
+    if table.game != game:
+        raise ValueError(f"{str(path)!r} was a table of {game} when it was pickled, but is of {table.game}")
+    return table

@@ -1,0 +1,147 @@
+//! Looks up an array of boards on all cores.
+//!
+//! The array comes as bytes, so its alignment and byte order do not matter, and no cell is ever narrowed. The
+//! threads last for one call: a pool that outlived it would be missing in a forked child.
+
+use std::num::NonZero;
+use std::sync::{Mutex, PoisonError};
+use std::thread;
+
+use noughts::{Board, Table, Value};
+use numpy::ndarray::{ArrayView4, ArrayViewMut4, s};
+
+use crate::error::{Raised, Result, bad_value};
+use crate::interrupt::Signals;
+
+/// Few enough that a part takes milliseconds even if each board reads a page from disk.
+const PART_BOARDS: usize = 1024;
+/// A thread costs about as much to start as a part does to look up.
+const PARTS_PER_THREAD: usize = 4;
+const UNREACHABLE: i8 = i8::MIN;
+
+/// How the bytes of a cell spell its number.
+#[derive(Clone, Copy)]
+pub struct Integer {
+    pub signed: bool,
+    pub big_endian: bool,
+}
+
+pub struct Batch<'a> {
+    pub table: &'a Table,
+    /// By board, row, column and byte.
+    pub bytes: ArrayView4<'a, u8>,
+    pub integer: Integer,
+}
+
+impl Batch<'_> {
+    /// Fills in a value for each board. The error is that of the first board that has one.
+    pub fn look_up(&self, values: &mut [i8]) -> Result<()> {
+        let useful = values.len() / (PART_BOARDS * PARTS_PER_THREAD);
+        let threads = if useful < 2 { 1 } else { thread::available_parallelism().map_or(1, NonZero::get) };
+        let queue = Mutex::new(Queue {
+            parts: (0..).step_by(PART_BOARDS).zip(values.chunks_mut(PART_BOARDS)),
+            error: None,
+        });
+        let lock = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |mut signals: Option<Signals>| {
+            let (mut gathered, next) = (Vec::new(), || lock().next());
+            while let Some((first, values)) = next() {
+                if let Err(error) = self.look_up_part(first, values, &mut gathered) {
+                    lock().fail(Some(first), error);
+                }
+                if let Some(Err(error)) = signals.as_mut().map(Signals::check) {
+                    lock().fail(None, error.into());
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 1..threads.min(useful) {
+                // If the system refuses a thread, the others do its share.
+                thread::Builder::new().spawn_scoped(scope, || work(None)).ok();
+            }
+            work(Some(Signals::new()));
+        });
+        lock().error.take().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    fn look_up_part(&self, first: usize, values: &mut [i8], gathered: &mut Vec<u8>) -> Result<()> {
+        let part = self.bytes.slice(s![first..first + values.len(), .., .., ..]);
+        let bytes = part.to_slice().unwrap_or_else(|| gather(part, gathered));
+        match part.dim().3 {
+            1 => self.look_up_cells::<1>(first, bytes, values),
+            2 => self.look_up_cells::<2>(first, bytes, values),
+            4 => self.look_up_cells::<4>(first, bytes, values),
+            8 => self.look_up_cells::<8>(first, bytes, values),
+            width => Err(bad_value(format!("no integer type has {width} bytes")).into()),
+        }
+    }
+
+    fn look_up_cells<const WIDTH: usize>(&self, first: usize, bytes: &[u8], values: &mut [i8]) -> Result<()> {
+        let game = self.table.game();
+        let boards = bytes.as_chunks::<WIDTH>().0.chunks_exact(game.cell_count());
+        for ((row, cells), value) in (first..).zip(boards).zip(values) {
+            let (x, o) = self.integer.bitboards(cells).map_err(|cell| {
+                let (down, across) = (cell / game.cols(), cell % game.cols());
+                bad_value(format!(
+                    "row {row}: boards[{row}, {down}, {across}] is not 1 (X), -1 (O) or 0 (empty)"
+                ))
+            })?;
+            *value = match self.table.value(&Board::from_bitboards(game, x, o).map_err(bad_value)?)? {
+                Some(Value::XWins) => 1,
+                Some(Value::OWins) => -1,
+                Some(Value::Draw) => 0,
+                None => UNREACHABLE,
+            };
+        }
+        Ok(())
+    }
+}
+
+impl Integer {
+    /// The cells that hold 1 and those that hold -1, or else the first that holds neither of them nor 0.
+    #[inline]
+    fn bitboards<const WIDTH: usize>(self, cells: &[[u8; WIDTH]]) -> std::result::Result<(u64, u64), usize> {
+        let mut one = [0; WIDTH];
+        one[if self.big_endian { WIDTH - 1 } else { 0 }] = 1;
+        let (mut x, mut o, mut marked) = (0, 0, 0);
+        for &cell in cells.iter().rev() {
+            x = 2 * x + u64::from(cell == one);
+            o = 2 * o + u64::from(cell == [u8::MAX; WIDTH]);
+            marked = 2 * marked + u64::from(cell != [0; WIDTH]);
+        }
+        match marked & !(x | if self.signed { o } else { 0 }) {
+            0 => Ok((x, o)),
+            strangers => Err(strangers.trailing_zeros() as usize),
+        }
+    }
+}
+
+/// Copies a strided `part` into `buffer`, board after board.
+fn gather<'a>(part: ArrayView4<'_, u8>, buffer: &'a mut Vec<u8>) -> &'a [u8] {
+    buffer.resize(part.len(), 0);
+    let mut copy = ArrayViewMut4::from_shape(part.dim(), buffer).expect("the buffer has the part's size");
+    // Along the boards, since the other axes are too short for a fast loop.
+    for (row, col, byte) in numpy::ndarray::indices((part.dim().1, part.dim().2, part.dim().3)) {
+        copy.slice_mut(s![.., row, col, byte]).assign(&part.slice(s![.., row, col, byte]));
+    }
+    buffer
+}
+
+/// Hands out parts in order until one fails, so all those before a failure are still looked at.
+struct Queue<Parts> {
+    parts: Parts,
+    /// With the first board of its part. A signal has none, which puts it before all others.
+    error: Option<(Option<usize>, Raised)>,
+}
+
+impl<Parts: Iterator> Queue<Parts> {
+    fn next(&mut self) -> Option<Parts::Item> {
+        if self.error.is_some() { None } else { self.parts.next() }
+    }
+
+    fn fail(&mut self, place: Option<usize>, error: Raised) {
+        if self.error.as_ref().is_none_or(|(earliest, _)| place < *earliest) {
+            self.error = Some((place, error));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The two sides of a run on Dask: the client's and the workers'.
+
+use std::path::PathBuf;
+
+use noughts::Generator;
+use noughts::internal::{self, Pass, SharedTask};
+use pyo3::prelude::*;
+
+use crate::error::{Result, bad_value};
+use crate::{parse_game, to_json};
+
+/// Whether a task is of the backward pass, and its block.
+type Task = (bool, usize);
+
+fn task((pass, block): (Pass, usize)) -> Task {
+    (pass == Pass::Backward, block)
+}
+
+/// It holds the target's lock until `finish` or `close`, rather than until Python collects it.
+#[pyclass(module = "noughts._native")]
+pub struct Assembler(Option<internal::Assembler>);
+
+#[pymethods]
+impl Assembler {
+    #[new]
+    fn begin(py: Python<'_>, game: &str, path: PathBuf) -> Result<Assembler> {
+        let generator = Generator::new(parse_game(game)?);
+        Ok(Assembler(Some(py.detach(|| internal::Assembler::begin(&generator, &path))?)))
+    }
+
+    fn folder(&self) -> PyResult<PathBuf> {
+        Ok(self.open()?.folder().to_owned())
+    }
+
+    fn token(&self) -> PyResult<u64> {
+        Ok(self.open()?.token())
+    }
+
+    fn block_count(&self) -> PyResult<usize> {
+        Ok(self.open()?.block_count())
+    }
+
+    /// Each task that is left, with those that it needs and its size.
+    fn tasks(&self) -> PyResult<Vec<(Task, Vec<Task>, u64)>> {
+        let describe = |SharedTask { pass, block, needs, bytes }| {
+            (task((pass, block)), needs.into_iter().map(task).collect(), bytes)
+        };
+        Ok(self.open()?.tasks().into_iter().map(describe).collect())
+    }
+
+    fn collect(&mut self, py: Python<'_>, block: usize) -> Result<()> {
+        let assembler = self.0.as_mut().ok_or_else(ended)?;
+        Ok(py.detach(|| assembler.collect(block))?)
+    }
+
+    fn finish(&mut self, py: Python<'_>) -> Result<String> {
+        let assembler = self.0.take().ok_or_else(ended)?;
+        Ok(to_json(&py.detach(|| assembler.finish())?))
+    }
+
+    fn close(&mut self) {
+        if let Some(assembler) = self.0.take() {
+            assembler.abandon();
+        }
+    }
+}
+
+impl Assembler {
+    fn open(&self) -> PyResult<&internal::Assembler> {
+        self.0.as_ref().ok_or_else(ended)
+    }
+}
+
+fn ended() -> PyErr {
+    bad_value("the run has ended")
+}
+
+#[pyclass(frozen, module = "noughts._native")]
+pub struct Worker(internal::Worker);
+
+#[pymethods]
+impl Worker {
+    #[new]
+    fn join(
+        py: Python<'_>,
+        game: &str,
+        folder: PathBuf,
+        token: u64,
+        threads: usize,
+        memory: Option<u64>,
+    ) -> Result<Worker> {
+        let game = parse_game(game)?;
+        Ok(Worker(py.detach(|| internal::Worker::join(game, folder, token, threads, memory))?))
+    }
+
+    #[staticmethod]
+    fn check(
+        py: Python<'_>,
+        game: &str,
+        folder: PathBuf,
+        token: u64,
+        threads: usize,
+        memory: Option<u64>,
+    ) -> Result<()> {
+        let game = parse_game(game)?;
+        Ok(py.detach(|| internal::Worker::check(game, folder, token, threads, memory))?)
+    }
+
+    fn is_obsolete(&self, py: Python<'_>) -> bool {
+        py.detach(|| self.0.is_obsolete())
+    }
+
+    fn run(&self, py: Python<'_>, backward: bool, block: usize) -> Result<()> {
+        let pass = if backward { Pass::Backward } else { Pass::Forward };
+        Ok(py.detach(|| self.0.run(pass, block))?)
+    }
+}

@@ -1,0 +1,45 @@
+//! Noticing Ctrl-C while the interpreter is released.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{panic, thread};
+
+use pyo3::prelude::*;
+
+/// Each look at the signals takes the interpreter from other threads, so it is not done more often than this.
+const INTERVAL: Duration = Duration::from_millis(25);
+
+/// For work that can stop between its steps.
+pub struct Signals {
+    checked: Instant,
+}
+
+impl Signals {
+    pub fn new() -> Signals {
+        Signals { checked: Instant::now() }
+    }
+
+    /// Runs Python's signal handlers if they are due. The error is what one of them raised.
+    pub fn check(&mut self) -> PyResult<()> {
+        if self.checked.elapsed() >= INTERVAL {
+            Python::attach(|py| py.check_signals())?;
+            self.checked = Instant::now();
+        }
+        Ok(())
+    }
+}
+
+/// For bounded work that cannot stop: a signal ends the wait, and the work runs out on a thread of its own.
+pub fn wait_for<T: Send + 'static>(py: Python<'_>, work: impl FnOnce() -> T + Send + 'static) -> PyResult<T> {
+    py.detach(|| {
+        let (running, ended) = mpsc::channel::<()>();
+        let worker = thread::Builder::new().spawn(move || {
+            let _running = running;
+            work()
+        })?;
+        while ended.recv_timeout(INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            Python::attach(|py| py.check_signals())?;
+        }
+        Ok(worker.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    })
+}

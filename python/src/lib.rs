@@ -1,0 +1,41 @@
+//! `noughts._native`: the calls into the library. Records cross as JSON, and `noughts/` gives them their face.
+
+mod batch;
+mod cluster;
+mod error;
+mod generate;
+mod interrupt;
+mod referee;
+mod table;
+
+use noughts::Game;
+use pyo3::prelude::*;
+
+use crate::error::bad_value;
+
+#[pymodule]
+mod _native {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::cluster::{Assembler, Worker};
+    #[pymodule_export]
+    use crate::generate::{default_path, generate};
+    #[pymodule_export]
+    use crate::referee::Referee;
+    #[pymodule_export]
+    use crate::table::Table;
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("VERSION", env!("CARGO_PKG_VERSION"))
+    }
+}
+
+fn parse_game(name: &str) -> PyResult<Game> {
+    name.parse().map_err(bad_value)
+}
+
+fn to_json(record: &impl serde::Serialize) -> String {
+    serde_json::to_string(record).expect("the library's records are JSON")
+}

@@ -1,0 +1,108 @@
+//! Checks, solves and audits, with a table or without one.
+
+use noughts::audit::Audit;
+use noughts::internal::audit::run_sequentially;
+use noughts::internal::{Entry, Escaped, Options, check_entry, judge_grid, parse_entry, solve_checked};
+use noughts::{Board, Player, Turn};
+use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::prelude::*;
+use pyo3::types::PyList;
+
+use crate::error::{Result, bad_value};
+use crate::interrupt::wait_for;
+use crate::{parse_game, to_json};
+
+/// Up to here an answer comes too soon to be worth a thread that Ctrl-C can leave behind.
+const QUICK_CELLS: usize = 16;
+
+#[pyclass(frozen, module = "noughts._native")]
+pub struct Referee(pub noughts::Referee);
+
+#[pymethods]
+impl Referee {
+    #[staticmethod]
+    fn for_game(py: Python<'_>, game: &str) -> Result<Referee> {
+        let game = parse_game(game)?;
+        Ok(Referee(py.detach(|| noughts::Referee::for_game(game))?))
+    }
+
+    fn with_options(
+        &self,
+        first: Option<&str>,
+        to_move: Option<&str>,
+        witness: bool,
+        budget: Option<u64>,
+    ) -> PyResult<Referee> {
+        let mut referee = self.0.clone().witness(witness);
+        if let Some(name) = first {
+            referee = referee.first(parse_turn(name).ok_or_else(|| refuse("first", "x, o or either", name))?);
+        }
+        if let Some(name) = to_move {
+            let player = parse_turn(name).and_then(Turn::player);
+            referee = referee.to_move(player.ok_or_else(|| refuse("to_move", "x or o", name))?);
+        }
+        if let Some(budget) = budget {
+            referee = referee.budget(budget);
+        }
+        Ok(Referee(referee))
+    }
+
+    fn check(&self, py: Python<'_>, board: &str) -> Result<String> {
+        let entry = self.read(board)?;
+        Ok(to_json(&py.detach(|| check_entry(&self.0, &entry))?))
+    }
+
+    fn solve(&self, py: Python<'_>, board: &str) -> Result<String> {
+        let (referee, entry) = (self.0.clone(), self.read(board)?);
+        let solve = move || solve_checked(&referee, check_entry(&referee, &entry)?);
+        let is_quick = self.0.game().cell_count() <= QUICK_CELLS;
+        Ok(to_json(&if is_quick { py.detach(solve) } else { wait_for(py, solve)? }?))
+    }
+
+    /// The report, as JSON and as text.
+    fn audit(
+        &self,
+        function: &Bound<'_, PyAny>,
+        sample: Option<usize>,
+        seed: u64,
+    ) -> Result<(String, String)> {
+        let py = function.py();
+        let mut audit = Audit::new(self.0.clone()).seed(seed);
+        if let Some(boards) = sample {
+            audit = audit.sample(boards);
+        }
+        let report = run_sequentially(&audit, |board| -> Result<_> {
+            // A function that is not written in Python never looks at them.
+            py.check_signals()?;
+            match function.call1((rows(py, board)?,)).and_then(|answer| answer.is_truthy()) {
+                Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => Err(error.into()),
+                reply => Ok(reply.map_err(|error| error.to_string())),
+            }
+        })?;
+        Ok((to_json(&report), report.to_string()))
+    }
+}
+
+impl Referee {
+    fn read(&self, board: &str) -> PyResult<Entry> {
+        parse_entry(self.0.game(), board, &Options::default()).map_err(bad_value)
+    }
+}
+
+/// The board as LeetCode passes it: `["XO ", " X ", "   "]`.
+fn rows<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyList>> {
+    PyList::new(py, judge_grid(board, ['X', 'O', ' ']).lines().collect::<Vec<_>>())
+}
+
+fn parse_turn(name: &str) -> Option<Turn> {
+    match name.to_ascii_lowercase().as_str() {
+        "x" => Some(Player::X.into()),
+        "o" => Some(Player::O.into()),
+        "either" => Some(Turn::Either),
+        _ => None,
+    }
+}
+
+fn refuse(argument: &str, choices: &str, found: &str) -> PyErr {
+    bad_value(format!("{argument} is {choices}, not {}", Escaped::quoted(found)))
+}

@@ -1,0 +1,66 @@
+//! An open table.
+
+use std::path::PathBuf;
+
+use noughts::Origin;
+use numpy::{PyReadonlyArray4, PyReadwriteArray1};
+use pyo3::prelude::*;
+
+use crate::batch::{Batch, Integer};
+use crate::error::{Result, bad_value};
+use crate::interrupt::wait_for;
+use crate::referee::Referee;
+use crate::{parse_game, to_json};
+
+#[pyclass(frozen, module = "noughts._native")]
+pub struct Table(noughts::Table);
+
+#[pymethods]
+impl Table {
+    #[staticmethod]
+    fn for_game(py: Python<'_>, game: &str) -> Result<Table> {
+        let game = parse_game(game)?;
+        Ok(Table(py.detach(|| noughts::Table::for_game(game))?))
+    }
+
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> Result<Table> {
+        Ok(Table(py.detach(|| noughts::Table::open(path))?))
+    }
+
+    fn game(&self) -> String {
+        self.0.game().to_string()
+    }
+
+    fn shape(&self) -> (usize, usize) {
+        (self.0.game().rows(), self.0.game().cols())
+    }
+
+    fn path(&self) -> Option<PathBuf> {
+        if let Origin::File(path) = self.0.origin() { Some(path.clone()) } else { None }
+    }
+
+    fn referee(&self) -> Referee {
+        Referee(self.0.clone().into())
+    }
+
+    fn stats(&self, py: Python<'_>) -> Result<String> {
+        let table = self.0.clone();
+        Ok(to_json(&wait_for(py, move || table.stats())??))
+    }
+
+    /// Fills `values` for the boards whose cells have these `bytes`, indexed by board, row, column and byte.
+    fn look_up(
+        &self,
+        py: Python<'_>,
+        bytes: PyReadonlyArray4<'_, u8>,
+        signed: bool,
+        big_endian: bool,
+        mut values: PyReadwriteArray1<'_, i8>,
+    ) -> Result<()> {
+        let batch =
+            Batch { table: &self.0, bytes: bytes.as_array(), integer: Integer { signed, big_endian } };
+        let values = values.as_slice_mut().map_err(bad_value)?;
+        py.detach(|| batch.look_up(values))
+    }
+}

@@ -1,0 +1,115 @@
+import doctest
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import noughts
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        "XO./.X./...",
+        "X O .\n. X .\n. . .",
+        ["XO ", " X ", "   "],
+        ("XO.", ".X.", "..."),
+        [["X", "O", None], [None, "X", None], [None, None, None]],
+        ["X", "O", "", "", "X", "", "", "", ""],
+        [1, -1, 0, 0, 1, 0, 0, 0, 0],
+        [[1, 2, 0], [0, 1, 0], [0, 0, 0]],
+        [np.array([1, -1, 0]), [0, np.int8(1), 0], [0, 0, 0]],
+        np.array([[1, -1, 0], [0, 1, 0], [0, 0, 0]], np.float32),
+        np.array([list("XO."), list(".X."), list("...")], "S1"),
+    ],
+)
+def test_every_notation_is_the_same_board(board):
+    assert noughts.check(board).board == "XO./.X./..."
+
+
+@pytest.mark.parametrize("board", ["XO../.X../..../....", "", [], [0.5] * 9, [256] + [0] * 8, [[[[0]]]]])
+def test_an_unreadable_board_is_refused(board):
+    with pytest.raises(ValueError, match=r"\w"):
+        noughts.check(board)
+
+
+@pytest.mark.parametrize("board", [None, 7, {"X"}, [object()] * 9])
+def test_what_is_no_board_is_refused(board):
+    with pytest.raises(TypeError, match="a board is"):
+        noughts.check(board)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "named"),
+    [
+        ("game", "4x4", "4x4k"),
+        ("first", "z", "first"),
+        ("to_move", "either", "to_move"),
+        ("budget", -1, "budget"),
+    ],
+)
+def test_a_bad_option_is_named(option, value, named):
+    with pytest.raises(ValueError, match=named):
+        noughts.solve(".../.../...", **{option: value})
+
+
+def test_a_check_is_true_if_valid_and_lacks_the_other_fields():
+    won, late = noughts.check("XXX/OO./..."), noughts.check("O.O/XXX/.O.")
+    assert won and (won.status, won.to_move, won.reason) == ("x-won", None, None)
+    assert not late and (late.status, late.reason) == (None, "played-after-win")
+    assert "reason='played-after-win'" in repr(late)
+    assert not hasattr(late, "colour")
+
+
+def test_who_started():
+    table, board = noughts.Table.for_game(), "O../.../..."
+    assert board not in table
+    assert table.check(board, first="o", witness=True).moves == [[1, 1]]
+    assert table.solve(board, to_move="x").value == "draw"
+    with pytest.raises(ValueError, match='to_move="x"'):
+        table.solve("XO./.../...", first="either")
+
+
+def test_a_game_without_a_table():
+    board = np.zeros((15, 15), int)
+    board[7, 7] = 1
+    assert noughts.check(board, game="gomoku").source == "rules"
+    with pytest.raises(noughts.MissingTableError):
+        noughts.stats("5x5k4")
+    with pytest.raises(noughts.SearchError, match="budget"):
+        noughts.solve(np.zeros((6, 7), int), game="connect-four", budget=10)
+
+
+def test_a_table_is_used_once_it_is_there():
+    assert noughts.check("." * 17, game="1x17k3-gravity").source == "rules"
+    noughts.generate("1x17k3-gravity")
+    assert noughts.check("." * 17, game="1x17k3-gravity").source == "table"
+
+
+def test_the_published_counts():
+    stats = noughts.stats()
+    assert (stats.positions, stats.up_to_symmetry, stats.games.x) == (5478, 765, 131184)
+    assert stats.finished == {"x": 626, "o": 316, "draw": 16}
+
+
+def test_records_declare_their_fields_and_survive_pickling(tmp_path):
+    solution, report = noughts.solve("XOX/XOO/.X.", witness=True), noughts.audit(lambda _: True)
+    records = [solution, solution.options[0], report, report.groups[0], noughts.check("OOO/.../...")]
+    for record in [*records, noughts.stats(), noughts.generate("2x2k2", tmp_path / "t")]:
+        assert {name: getattr(record, name) for name in record} == record.to_dict()
+        copy = pickle.loads(pickle.dumps(record))
+        assert (type(copy), copy, str(copy)) == (type(record), record, str(record))
+
+
+def test_records_are_the_commands_json(command):
+    for board in ["XOX/XOO/.X.", "O.O/XXX/.O."]:
+        assert noughts.check(board, witness=True).to_dict() == command("check", "--witness", board)
+        assert noughts.solve(board).to_dict() == command("solve", board)
+    assert noughts.stats("3x4k3").to_dict() == command("stats", "--game", "3x4k3")
+
+
+def test_the_examples_in_the_docs():
+    page = Path(__file__).parents[2] / "docs" / "python.md"
+    for result in doctest.testmod(noughts), doctest.testfile(str(page), module_relative=False):
+        assert result.attempted and not result.failed

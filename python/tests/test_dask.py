@@ -1,0 +1,227 @@
+import concurrent.futures
+import contextlib
+import itertools
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+import noughts
+from noughts import _native, _worker
+from noughts._command import local_cluster
+
+GAME = "3x4k3"
+
+
+@pytest.fixture(scope="module")
+def expected(tmp_path_factory):
+    path = tmp_path_factory.mktemp("expected") / "t"
+    if "NOUGHTS" in os.environ:
+        subprocess.run([os.environ["NOUGHTS"], "generate", "--game", GAME, "-o", path], check=True)
+    else:
+        noughts.generate(GAME, path)
+    return path.read_bytes()
+
+
+@pytest.fixture(scope="module")
+def client():
+    with local_cluster(2) as cluster, distributed.Client(cluster) as client:
+        yield client
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "t"
+
+
+def wait_until(holds):
+    while not holds():
+        time.sleep(0.02)
+
+
+@contextlib.contextmanager
+def before_each_task(client, hook):
+    """Has the present workers call `hook(backward, block)`."""
+
+    def install():
+        from noughts import _worker
+
+        real = _worker.real_run_task = _worker.run_task
+
+        def run_task(run, backward, block, *needs):
+            hook(backward, block)
+            real(run, backward, block, *needs)
+
+        _worker.run_task = run_task
+
+    def remove():
+        from noughts import _worker
+
+        _worker.run_task = vars(_worker).pop("real_run_task", _worker.run_task)
+
+    client.wait_for_workers(2)
+    client.run(install)
+    try:
+        yield
+    finally:
+        client.run(remove)
+
+
+def test_the_same_bytes_and_nothing_left_over(client, path, expected):
+    assert noughts.dask.generate(GAME, path, client).positions == 111_973
+    assert path.read_bytes() == expected
+    assert list(path.parent.iterdir()) == [path]
+    assert not any(client.run(lambda: len(_worker._joined)).values())
+    wait_until(lambda: not client.cluster.scheduler.tasks)
+
+
+def test_two_runs_at_once(client, tmp_path, expected):
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        tables = pool.map(lambda name: noughts.dask.generate(GAME, tmp_path / name, client), "ab")
+        assert [Path(table.path).read_bytes() for table in tables] == [expected, expected]
+
+
+def test_a_worker_is_killed(client, path, expected):
+    killed = path.with_name("killed")
+
+    def die_once(backward, block):
+        if backward and block == 40:
+            with contextlib.suppress(FileExistsError):
+                killed.touch(exist_ok=False)
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    with before_each_task(client, die_once):
+        noughts.dask.generate(GAME, path, client)
+    assert killed.exists()
+    assert path.read_bytes() == expected
+
+
+def test_a_failed_task_is_tried_again(client, path, expected):
+    failed = path.with_name("failed")
+
+    def fail_once(backward, block):
+        if backward and block == 40 and not failed.exists():
+            failed.touch()
+            raise OSError("a stale file handle")
+
+    with before_each_task(client, fail_once):
+        with pytest.raises(OSError, match="stale"):
+            noughts.dask.generate(GAME, path, client, retries=0)
+        failed.unlink()
+        noughts.dask.generate(GAME, path, client)
+    assert failed.exists()
+    assert path.read_bytes() == expected
+
+
+def test_a_killed_client_is_resumed(client, path, expected):
+    reached, gate = path.with_name("reached"), path.with_name("gate")
+
+    def pause(backward, block):
+        while backward and block == 40 and not gate.exists():
+            reached.touch()
+            time.sleep(0.02)
+
+    options = ["--scheduler", client.scheduler.address, "--game", GAME, "-o", path]
+    with before_each_task(client, pause):
+        with subprocess.Popen([sys.executable, "-m", "noughts.dask", *options]) as first:
+            try:
+                wait_until(lambda: reached.exists() or first.poll() is not None)
+                with pytest.raises(noughts.GenerateError, match="another run"):
+                    noughts.dask.generate(GAME, path, client)
+            finally:
+                first.kill()
+                gate.touch()
+        assert not path.exists()
+
+    totals = []
+    for target in path, path.with_name("fresh"):
+        noughts.dask.generate(GAME, target, client, progress=lambda done, total: done or totals.append(total))
+    assert 0 < totals[0] < totals[1] * 2 / 3
+    assert path.read_bytes() == expected
+    assert not any(client.run(lambda: len(_worker._joined)).values())
+
+
+def test_twins_and_damaged_blocks_do_no_harm(path, expected):
+    def work(assembler, count):
+        twins = [_native.Worker(GAME, assembler.folder(), assembler.token(), 1, None) for _ in range(2)]
+        with concurrent.futures.ThreadPoolExecutor(2) as pool:
+            for task, _, _ in itertools.islice(assembler.tasks(), count):
+                for future in [pool.submit(twin.run, *task) for twin in twins]:
+                    future.result()
+
+    with contextlib.closing(_native.Assembler(GAME, path)) as first:
+        work(first, first.block_count() * 3 // 2)
+        for block in sorted(first.folder().iterdir())[::5]:
+            block.write_bytes(block.read_bytes()[:-1])
+    second = _native.Assembler(GAME, path)
+    work(second, None)
+    second.finish()
+    assert path.read_bytes() == expected
+
+
+@pytest.mark.parametrize(
+    ("breakage", "named"),
+    [
+        ("noughts.__version__ = '0.0.0'", "version 0.0.0"),
+        ("sys.modules['noughts'] = None", "cannot import noughts"),
+        ("dask_worker.memory_manager.memory_limit = 2**25", "memory"),
+    ],
+)
+def test_an_unfit_worker_is_named_before_any_work(client, path, breakage, named):
+    client.wait_for_workers(2)
+    address = min(client.nthreads())
+
+    def on_worker(code):
+        client.run(lambda dask_worker: exec(code, {"dask_worker": dask_worker}), workers=[address])
+
+    limit = "dask_worker.memory_manager.memory_limit"
+    on_worker(f"import sys, noughts; sys.saved = noughts, noughts.__version__, {limit}; {breakage}")
+    try:
+        with pytest.raises(noughts.ClusterError, match=f"1 of 2 .*\n.*{address}: .*{named}"):
+            noughts.dask.generate(GAME, path, client)
+    finally:
+        on_worker(f"import sys; sys.modules['noughts'], sys.saved[0].__version__, {limit} = sys.saved")
+    assert not list(path.parent.rglob("*.reach"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_a_folder_that_workers_cannot_see(client, path, monkeypatch):
+    # The path leads each process to its own working folder.
+    monkeypatch.chdir(path.parent)
+    with pytest.raises(noughts.ClusterError, match="cannot see"):
+        noughts.dask.generate(GAME, "/proc/self/cwd/t", client)
+    assert not list(path.parent.rglob("*.reach"))
+
+
+def test_no_workers(path):
+    with (
+        local_cluster(0) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+        pytest.raises(noughts.ClusterError, match="no workers"),
+    ):
+        noughts.dask.generate(GAME, path, client, wait=0.1)
+
+
+@pytest.mark.usefixtures("client")
+def test_the_local_cluster_listens_on_loopback_only():
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    sockets = [socket for process in processes for socket in process.net_connections()]
+    assert {socket.laddr.ip for socket in sockets if socket.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_the_command_starts_its_own_cluster(path, expected):
+    command = [sys.executable, "-m", "noughts.dask", "-o", path, "--workers", "1", "--json", "--game"]
+    done = subprocess.run([*command, GAME], capture_output=True, text=True, check=True)
+    assert json.loads(done.stdout)["bytes"] == len(expected)
+    assert "100%" in done.stderr
+    assert path.read_bytes() == expected
+
+    refused = subprocess.run([*command, "4x4"], capture_output=True, text=True, check=False)
+    assert (refused.returncode, refused.stderr[:6]) == (2, "error:")

@@ -1,0 +1,93 @@
+import os
+import pickle
+import signal
+import threading
+
+import numpy as np
+import pytest
+
+import noughts
+
+
+def test_generate_writes_the_commands_bytes(tmp_path, command):
+    path = tmp_path / "t"
+    expected = command("generate", "--game", "3x4k3", "--compress", "-o", path), path.read_bytes()
+    path.unlink()
+    generated = noughts.generate("3x4k3", path, threads=2, compress=True, memory="200MB")
+    assert (generated.to_dict(), path.read_bytes()) == expected
+
+
+def test_what_generate_refuses(tmp_path):
+    with pytest.raises(noughts.GenerateError, match="memory"):
+        noughts.generate("3x3k3", tmp_path / "t", memory=1000)
+    with pytest.raises(noughts.GenerateError, match="no table can cover"):
+        noughts.generate("gomoku", tmp_path / "t")
+    with pytest.raises(ValueError, match="768MB"):
+        noughts.generate("3x3k3", tmp_path / "t", memory="lots")
+    with pytest.raises(FileNotFoundError):
+        noughts.generate("3x3k3", tmp_path / "absent" / "t")
+
+
+def test_a_pickle_reopens_its_file_from_any_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    noughts.generate("2x3k3", "t")
+    table = noughts.Table.open("t")
+    monkeypatch.chdir("/")
+    pickled = pickle.dumps(table)
+    assert pickle.loads(pickled).path == tmp_path / "t"
+    noughts.generate("2x3k2", tmp_path / "t")
+    with pytest.raises(ValueError, match="2x3k2"):
+        pickle.loads(pickled)
+    assert pickle.loads(pickle.dumps(noughts.Table.for_game("2x2k2"))).game == "2x2k2"
+
+
+def test_missing_and_damaged_files(tmp_path):
+    path = tmp_path / "t"
+    with pytest.raises(FileNotFoundError) as missing:
+        noughts.Table.open(path)
+    assert missing.value.filename == str(path)
+    with pytest.raises(IsADirectoryError):
+        noughts.Table.open(tmp_path)
+
+    noughts.generate("3x3k3", path)
+    sound = path.read_bytes()
+    for damaged in b"no table", sound[:-1], sound[:-1] + bytes([sound[-1] ^ 1]):
+        path.write_bytes(damaged)
+        with pytest.raises(noughts.DamagedTableError):
+            noughts.Table.open(path).stats()
+
+
+def interrupt_when(is_due, work):
+    """Presses Ctrl-C from another thread, which can run only if `work` releases the GIL."""
+    over = threading.Event()
+
+    def watch():
+        while not over.wait(0.02):
+            if is_due():
+                os.kill(os.getpid(), signal.SIGINT)
+                return
+
+    # A job in the background starts with the signal ignored.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Thread(target=watch).start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            work()
+    finally:
+        over.set()
+        signal.signal(signal.SIGINT, previous)
+
+
+def test_ctrl_c_stops_a_batch():
+    table, empty = noughts.Table.for_game(), np.broadcast_to(np.int8(0), (10**9, 3, 3))
+    interrupt_when(lambda: True, lambda: table.values_many(empty))
+
+
+def test_ctrl_c_stops_a_search():
+    interrupt_when(lambda: True, lambda: noughts.solve("." * 42, game="connect-four"))
+
+
+def test_ctrl_c_stops_generation(tmp_path):
+    path = tmp_path / "t"
+    interrupt_when((tmp_path / "t.partial").exists, lambda: noughts.generate("4x6k4", path, threads=1))
+    assert not path.exists()

@@ -1,10 +1,11 @@
 """Two one-thread Dask workers against two threads of `generate`. They should take at most twice as long."""
 
 import argparse
-import filecmp
+import hashlib
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import distributed
@@ -15,23 +16,31 @@ from noughts._command import local_cluster
 TARGET = 2
 
 
+def measure(generate: Callable[[], noughts.Generated]) -> tuple[float, str]:
+    """The seconds that it takes and the table's hash. The table goes, since on a RAM disk it takes memory."""
+    started = time.monotonic()
+    path = Path(generate().path)
+    seconds, digest = time.monotonic() - started, hashlib.sha1()
+    with path.open("rb") as file:
+        while piece := file.read(1 << 20):
+            digest.update(piece)
+    path.unlink()
+    return seconds, digest.hexdigest()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="5x5k4")
-    parser.add_argument("--folder", help="where to write; it needs room for three tables")
+    parser.add_argument("--folder", help="where to write; it needs room for twice the table")
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory(dir=args.folder) as folder:
-        alone, shared = Path(folder, "alone"), Path(folder, "shared")
-        started = time.monotonic()
-        noughts.generate(args.game, alone, threads=2)
-        threads = time.monotonic() - started
+        path = Path(folder, "table")
+        threads, expected = measure(lambda: noughts.generate(args.game, path, threads=2))
         with local_cluster(2) as cluster, distributed.Client(cluster) as client:
-            started = time.monotonic()
-            noughts.dask.generate(args.game, shared, client)
-            workers = time.monotonic() - started
-        if not filecmp.cmp(alone, shared, shallow=False):
-            sys.exit("the tables differ")
+            workers, found = measure(lambda: noughts.dask.generate(args.game, path, client))
+    if found != expected:
+        sys.exit("the tables differ")
     print(f"{args.game}: generate {threads:.1f} s, Dask {workers:.1f} s, {workers / threads:.2f} times")
     sys.exit(workers > TARGET * threads)
 

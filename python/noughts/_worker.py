@@ -35,6 +35,9 @@ def run_task(run: Run, backward: bool, block: int, *_needs: None) -> None:
                 if earlier.is_obsolete():
                     release(other)
             member = _joined[run] = _admit(_native.Worker, run, distributed.get_worker())
+            # Joining takes a while, and the client's release may have come meanwhile.
+            if member.is_obsolete():
+                release(run)
     member.run(backward, block)
 
 

@@ -60,8 +60,7 @@ def generate(
     if client.asynchronous:
         raise TypeError("noughts.dask.generate needs a synchronous client")
     whole_number("retries", retries, 0)
-    with contextlib.closing(_native.Assembler(game, target(game, path))) as assembler:
-        run = (noughts.__version__, game, str(assembler.folder()), assembler.token())
+    with _begun(client, game, target(game, path)) as (assembler, run):
         _wait_for_workers(client, wait)
         _check_workers(client, run)
 
@@ -81,6 +80,25 @@ def generate(
         for block in range(assembler.block_count()):
             assembler.collect(block)
         return read(Generated, assembler.finish())
+
+
+@contextlib.contextmanager
+def _begun(client: distributed.Client, game: str, path: StrPath) -> Iterator[tuple[_native.Assembler, Run]]:
+    """Holds the target's lock, and frees the workers' memory once no task can join the run any more."""
+    assembler = _native.Assembler(game, path)
+    run = (noughts.__version__, game, str(assembler.folder()), assembler.token())
+    try:
+        yield assembler, run
+    finally:
+        assembler.close()
+        _tidy(client, lambda: client.run(_worker.release, run, on_error="ignore"))
+
+
+def _tidy(client: distributed.Client, step: Callable[[], object]) -> None:
+    """A cluster that has gone needs no tidying, and must not hide the error that is on its way out."""
+    if client.status == "running":
+        with contextlib.suppress(Exception):
+            step()
 
 
 def _wait_for_workers(client: distributed.Client, seconds: float) -> None:
@@ -145,11 +163,7 @@ def _submitted(
             )
         yield futures
     finally:
-        # A cluster that has gone needs no tidying, and must not hide the error that is on its way out.
-        with contextlib.suppress(Exception):
-            if client.status == "running":
-                client.cancel(list(futures.values()))
-                client.run(_worker.release, run, on_error="ignore")
+        _tidy(client, lambda: client.cancel(list(futures.values())))
 
 
 def _as_finished(client: distributed.Client, futures: dict[_Task, _Future], wait: float) -> Iterator[_Task]:

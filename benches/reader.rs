@@ -2,13 +2,23 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use noughts::internal::{Options, Reader, judge_grid, leetcode_array};
+use noughts::internal::{Options, Reader, draw_grid, judge_grid, leetcode_array};
 use noughts::{Board, Game, Player};
 
 const BOARDS: usize = 1_000_000;
+const FORMS: [&str; 9] =
+    ["slashes", "packed", "csv", "csv-cells", "bare-cells", "jsonl", "leetcode", "grids", "drawn"];
 
 fn main() {
     divan::main();
+}
+
+fn letter(mark: Option<Player>) -> char {
+    match mark {
+        Some(Player::X) => 'X',
+        Some(Player::O) => 'O',
+        None => ' ',
+    }
 }
 
 fn line(form: &str, board: &Board) -> String {
@@ -20,11 +30,13 @@ fn line(form: &str, board: &Board) -> String {
         "csv-cells" => packed.chars().flat_map(|cell| [cell, ',']).collect::<String>() + "true",
         "jsonl" => format!(r#"{{"board":"{board}","valid":true,"status":"ongoing","to_move":"x"}}"#),
         "leetcode" => leetcode_array(board),
+        "bare-cells" => packed.split_inclusive(|_| true).collect::<Vec<_>>().join(","),
+        "drawn" => draw_grid(board.game(), |cell| (letter(board.get(cell)).into(), 1)) + "\n",
         _ => judge_grid(board, ['X', 'O', '.']),
     }
 }
 
-#[divan::bench(args = ["slashes", "packed", "csv", "csv-cells", "jsonl", "leetcode", "grids"], sample_count = 3)]
+#[divan::bench(args = FORMS, sample_count = 3)]
 fn a_million_boards(bencher: Bencher, form: &str) {
     let game = Game::TIC_TAC_TOE;
     let mut rng = fastrand::Rng::with_seed(1);

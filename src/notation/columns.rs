@@ -130,7 +130,7 @@ impl Layout {
             Layout::Parts(ref parts) if parts.len() == notation.height && notation.width > 1 => {
                 read_rows(notation, texts, Padding::Loose)
             }
-            Layout::Parts(_) => match quick::read_parts(notation, texts.clone(), 1) {
+            Layout::Parts(_) => match quick::read_cells(notation, texts.clone()) {
                 Some(board) => Ok(Entry::Board(board)),
                 None => notation.board(&texts.map(|text| notation.token(text)).collect::<Tokens>()),
             },
@@ -236,7 +236,8 @@ fn find_cells(
 fn find_rows(notation: &Notation, texts: &[&str]) -> Option<Range<usize>> {
     let is_row = |text: &&str| {
         let cells = row_cells(notation, text, Padding::Loose);
-        cells.len() == notation.width && cells.iter().all(Token::is_known)
+        let is_name = matches!(text.as_bytes(), [b'b' | b'B' | b'e' | b'E', b'0'..=b'9', ..]);
+        cells.len() == notation.width && cells.iter().all(Token::is_known) && !is_name
     };
     let found: Vec<_> = runs(texts, is_row).into_iter().filter(|run| run.len() >= notation.height).collect();
     match &found[..] {

@@ -7,7 +7,7 @@ use super::error::Problem;
 use super::line::{Padding, read_rows};
 use super::literal::{Kind, Node};
 use super::symbol::{Notation, Token, Tokens};
-use super::{Column, Entry, Field, ParseError, Record, parse_moves, prose, read_field};
+use super::{Column, Entry, Field, ParseError, Record, parse_moves, prose, quick, read_field};
 
 /// A board, or a failed attempt at one, and the place in the tree that it came from.
 struct Found<'a> {
@@ -129,7 +129,10 @@ impl<'a> Search<'a> {
 
     /// Whether `list` is rows of single cells. Padding would make a board of each row that has the right length.
     fn is_misshapen_board(&self, list: Node) -> bool {
-        let is_cell = |cell: Node| cell.is_scalar() && cell.text().chars().count() <= 1;
+        let is_cell = |cell: Node| match cell.kind() {
+            Kind::Bare if self.notation.token(cell.text()).is_known() => true,
+            _ => cell.is_scalar() && cell.text().chars().count() <= 1,
+        };
         let is_row = |row: Node| {
             let is_short = row.children().count() < self.notation.game.cell_count();
             row.kind() == Kind::List && is_short && row.children().all(is_cell)
@@ -312,6 +315,12 @@ impl<'a> Search<'a> {
                 }
             }
             Kind::List if items.clone().next().is_some() && items.clone().all(is_flat_list) => {
+                let cells = items.clone().flat_map(Node::children).map(Node::text);
+                if items.clone().all(|row| row.children().count() == notation.width)
+                    && let Some(board) = quick::read_cells(notation, cells)
+                {
+                    return Ok(Entry::Board(board));
+                }
                 let has_strings = items.clone().any(has_strings);
                 notation.board_of_rows(&items.map(|row| self.cells(row, has_strings)).collect::<Vec<_>>())
             }

@@ -22,7 +22,13 @@ impl ParseError {
         use Problem::*;
         matches!(
             *self.0,
-            Size { .. } | RowWidth { .. } | ShortRow { .. } | Zero | TwoBoards(..) | ExtraCells { .. }
+            TooLong(_)
+                | Size { .. }
+                | RowWidth { .. }
+                | ShortRow { .. }
+                | Zero
+                | TwoBoards(..)
+                | ExtraCells { .. }
         )
     }
 }
@@ -54,6 +60,8 @@ pub(super) enum Problem {
         Escaped::quoted(.0)
     )]
     NotABoard(Box<str>),
+    #[error("{} is too long for a board of this --game, and no board has a side above 255", Escaped::quoted(.0))]
+    TooLong(Box<str>),
     #[error("found more than one board where one is expected")]
     SeveralBoards,
     #[error("{} is not X, O or an empty cell: name other symbols with {SYMBOLS}", Escaped::quoted(.0))]

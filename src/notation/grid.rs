@@ -5,6 +5,7 @@ use std::io::Read;
 use super::error::Problem;
 use super::row::{Row, Style, is_off_centre, is_rule, is_sequence};
 use super::source::Source;
+use super::stencil::Setting;
 use super::symbol::{Notation, Token, Tokens};
 use super::{Entry, ParseError, line, prose};
 use crate::game::Player;
@@ -70,9 +71,13 @@ impl Grids {
         self.is_tight.is_some()
     }
 
-    /// What follows the last row of each grid, once they have shown that no row can be short.
-    pub fn plain_ending(&self) -> Option<&'static str> {
-        self.is_tight.filter(|_| self.shows_empties).map(|is_tight| if is_tight { "\n" } else { "\n\n" })
+    pub fn setting(&self) -> Option<Setting> {
+        match (self.is_tight?, self.shows_empties) {
+            (false, false) => Some(Setting::Grids),
+            (false, true) => Some(Setting::DottedGrids),
+            (true, true) => Some(Setting::TightGrids),
+            (true, false) => None,
+        }
     }
 
     pub fn show_empties(&self) -> bool {
@@ -167,6 +172,10 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
     let dashes_are_rules = rules_look_like_rows(notation, source, &grid.rows[0]);
     let mut after_rule = false;
     while grid.height() < limit || grid.has_rules && !after_rule {
+        if grid.height() == notation.height && is_divider(notation, source, grid.line_count) {
+            grid.line_count += 1;
+            break;
+        }
         let Some(text) = source.peek(grid.line_count).filter(|text| !text.is_empty()) else { break };
         let row = Row::new(notation, text);
         let model = grid.rows.iter().find(|row| !row.is_axis).unwrap_or(&grid.rows[0]);
@@ -178,6 +187,11 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
             }
             grid.line_count += 1;
             if grid.height() >= notation.height && !grid.has_rules && grid.height() > 1 {
+                // Connect Four prints the numbers of its columns under the floor.
+                let is_axis = |text| Row::new(notation, text).is_axis;
+                let has_axis =
+                    notation.game.has_gravity() && source.peek(grid.line_count).is_some_and(is_axis);
+                grid.line_count += usize::from(has_axis);
                 break;
             }
             grid.has_header_rule |= grid.height() == 1;
@@ -193,6 +207,18 @@ fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, 
         }
     }
     grid
+}
+
+/// Whether the line `ahead` is `---` between grids that write their empty cells as dots, and so is no row.
+fn is_divider(notation: &Notation, source: &mut Source<impl Read>, ahead: usize) -> bool {
+    if !source.peek(ahead).is_some_and(|text| text.len() == notation.width && is_rule(text)) {
+        return false;
+    }
+    let mut others_have = |signs: &[char]| {
+        let mut others = (0..=ahead + notation.height).filter(|&at| at != ahead);
+        others.any(|at| source.peek(at).is_some_and(|text| text.contains(signs)))
+    };
+    others_have(&['.']) && !others_have(&['-', '_'])
 }
 
 /// Whether `text` is no row of a grid with rows like `model`, and does not end it either.
@@ -226,7 +252,7 @@ fn rules_look_like_rows(notation: &Notation, source: &mut Source<impl Read>, fir
     first.style == Style::Barred
         && (0..2 * notation.height - 1).all(|ahead| {
             source.peek(ahead).is_some_and(|text| {
-                if ahead % 2 == 1 { is_rule(text) } else { !text.contains('-') && text.contains('|') }
+                if ahead % 2 == 1 { is_rule(text) } else { !text.contains(['-', '_']) && text.contains('|') }
             })
         })
         || first.style == Style::Barred && notation.height > 1 && is_markdown_head(source)
@@ -314,10 +340,14 @@ fn cells_of(notation: &Notation, rows: &[Row]) -> Vec<Tokens> {
     let mut cells: Vec<Tokens> = rows.iter().map(|row| row.cells.clone()).collect();
     let is_wide = |cells: &[Tokens]| cells.iter().all(|row| row.len() > notation.width);
     let is_edge = |cell: Option<&Token>| cell == Some(&Token::Blank);
-    if rows.iter().all(|row| row.style == Style::Barred) && is_wide(&cells) {
+    let are = |style| rows.iter().all(|row| row.style == style);
+    let shows_empties = rows.iter().any(Row::shows_empties);
+    if is_wide(&cells)
+        && (are(Style::Barred) || are(Style::Separated) && shows_empties && !has_labels(&cells))
+    {
         let has_right_edge = cells.iter().all(|row| is_edge(row.last()) && row.len() > 2);
         let has_left_edge = cells.iter().all(|row| is_edge(row.first()));
-        if has_right_edge && (has_left_edge || has_labels(&cells)) {
+        if has_right_edge && (has_left_edge || shows_empties || has_labels(&cells)) {
             for row in &mut cells {
                 row.pop();
                 row.drain(..usize::from(has_left_edge));
@@ -330,7 +360,7 @@ fn cells_of(notation: &Notation, rows: &[Row]) -> Vec<Tokens> {
     {
         cells.iter_mut().for_each(|row| drop(row.remove(0)));
     }
-    let is_trimmed = rows.len() == notation.height && !rows.iter().any(Row::shows_empties);
+    let is_trimmed = rows.len() == notation.height && !shows_empties;
     for (cells, row) in cells.iter_mut().zip(rows) {
         if row.style == Style::Packed && cells.len() < notation.width && (is_trimmed || row.is_blank()) {
             cells.resize(notation.width, Token::Blank);

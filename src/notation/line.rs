@@ -1,11 +1,16 @@
 //! A board written in one piece: `XO./.X./...`, `xo..x....`, `1 -1 0 0 1 0 0 0 0`.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::error::Problem;
 use super::split::{split, unquote};
 use super::symbol::{Notation, Token, Tokens};
 use super::{Entry, ParseError, quick};
+
+/// The most text that a board may take for each cell, and beyond that. The largest board fits in the second, so
+/// that its size can be named whatever the game.
+const MAX_CELL_BYTES: usize = 64;
+const MAX_STRAY_BYTES: usize = 1 << 17;
 
 /// Reads `text`, all of which is one board.
 pub(super) fn read(notation: &Notation, text: &str) -> Result<Entry, ParseError> {
@@ -15,7 +20,12 @@ pub(super) fn read(notation: &Notation, text: &str) -> Result<Entry, ParseError>
     {
         return Ok(Entry::Board(board));
     }
+    if text.len() > MAX_STRAY_BYTES + MAX_CELL_BYTES * notation.game.cell_count() {
+        return Err(Problem::TooLong(text.into()).into());
+    }
     if text.contains('/') && !notation.claims('/') {
+        let is_closed = text.matches('/').count() == notation.height;
+        let text = text.strip_suffix('/').filter(|_| is_closed).unwrap_or(text);
         return read_rows(notation, text.split('/'), Padding::Loose);
     }
     if text.contains("\\n") {
@@ -30,6 +40,9 @@ pub(super) fn read(notation: &Notation, text: &str) -> Result<Entry, ParseError>
 /// Reads text whose `separator` stands between cells or between rows.
 fn read_separated(notation: &Notation, text: &str, separator: char) -> Result<Entry, ParseError> {
     let parts = split(text, separator);
+    if let Some(board) = quick::read_cells(notation, parts.iter().map(|part| &**part)) {
+        return Ok(Entry::Board(board));
+    }
     let cells: Tokens = parts.iter().map(|part| notation.token(part)).collect();
     let is_cell_count = cells.len() == notation.game.cell_count();
     // `X,O,X` is three cells, though padding would make three rows of it.
@@ -38,6 +51,9 @@ fn read_separated(notation: &Notation, text: &str, separator: char) -> Result<En
         || cells.iter().all(Token::is_known) && !(parts.len() == notation.height && has_full_row())
     {
         return notation.board(&cells);
+    }
+    if text.trim_start().starts_with(['"', '\'']) {
+        return read_rows(notation, parts.iter().map(|part| &**part), Padding::Exact);
     }
     let rows: Vec<Tokens> = parts.iter().map(|part| row_cells(notation, part, Padding::Loose)).collect();
     notation.board_of_rows(&rows)
@@ -81,7 +97,7 @@ pub(super) fn read_rows<'a>(
     texts: impl Iterator<Item = &'a str> + Clone,
     padding: Padding,
 ) -> Result<Entry, ParseError> {
-    if let Some(board) = quick::read_parts(notation, texts.clone(), notation.width) {
+    if let Some(board) = quick::read_rows(notation, texts.clone()) {
         return Ok(Entry::Board(board));
     }
     let mut rows: SmallVec<[Tokens; 4]> =
@@ -110,6 +126,9 @@ fn short_row_readings(text: &str, missing: usize) -> Option<[String; 2]> {
 
 /// The cells of one row: a character each, or split by a separator.
 pub(super) fn row_cells(notation: &Notation, text: &str, padding: Padding) -> Tokens {
+    if text.len() > MAX_STRAY_BYTES {
+        return smallvec![Token::Unknown(text.into())];
+    }
     let characters = notation.characters(text);
     if characters.len() == notation.width && characters.iter().all(Token::is_known) {
         return characters;

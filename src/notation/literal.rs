@@ -212,6 +212,9 @@ impl<'a, R: Read> Parser<'a, R> {
         if first == Some('"') && self.copy_plain_string() {
             return Ok((Kind::String, start..self.tree.text.len()));
         }
+        if first.is_some() && self.copy_plain_word() {
+            return Ok((Kind::Bare, start..self.tree.text.len()));
+        }
         let Some((opener, closers)) = first.and_then(|first| Some((first, closing_quotes(first)?))) else {
             self.copy_until(|char| {
                 char.is_whitespace() || matches!(char, ',' | ':' | '[' | ']' | '{' | '}' | '(' | ')')
@@ -240,6 +243,18 @@ impl<'a, R: Read> Parser<'a, R> {
         let Some(end) = end.filter(|&end| rest.as_bytes()[end] == b'"') else { return false };
         self.tree.text.push_str(&rest[..end]);
         self.offset += end + 2;
+        true
+    }
+
+    /// The same for a number or a word such as `true`.
+    #[inline]
+    fn copy_plain_word(&mut self) -> bool {
+        let rest = &self.source.buffered()[self.offset..];
+        let end = rest.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'-');
+        let is_whole = |&end: &usize| end > 0 && matches!(rest.as_bytes()[end], b',' | b']' | b'}');
+        let Some(end) = end.filter(is_whole) else { return false };
+        self.tree.text.push_str(&rest[..end]);
+        self.offset += end;
         true
     }
 
@@ -292,10 +307,10 @@ impl<'a, R: Read> Parser<'a, R> {
     }
 
     /// Passes over white space and comments, and returns what follows.
-    #[inline]
+    #[inline(always)]
     fn skip_space(&mut self) -> Result<Option<char>, Stop> {
         let is_solid = |byte: u8| byte.is_ascii_graphic() && byte != b'#' && byte != b'/';
-        match self.source.buffered().as_bytes().get(self.offset..) {
+        match self.source.buffered_bytes().get(self.offset..) {
             Some(&[byte, ..]) if is_solid(byte) => Ok(Some(char::from(byte))),
             Some(&[b' ', byte, ..]) if is_solid(byte) => {
                 self.offset += 1;
@@ -305,6 +320,7 @@ impl<'a, R: Read> Parser<'a, R> {
         }
     }
 
+    #[inline(never)]
     fn skip_much_space(&mut self) -> Result<Option<char>, Stop> {
         let mut in_comment = false;
         while let Some(char) = self.peek() {

@@ -9,7 +9,7 @@
 //! columns                   which of a record's fields hold the board
 //! line                      one piece of text -> rows or cells
 //! symbol                    cells -> a board
-//! quick                     the commonest forms -> a board, in one step
+//! quick, stencil            the commonest forms -> a board, in one step
 //! ```
 
 mod columns;
@@ -29,6 +29,7 @@ mod row;
 mod source;
 mod split;
 mod spreadsheet;
+mod stencil;
 mod stream;
 mod symbol;
 mod table;

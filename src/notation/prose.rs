@@ -42,12 +42,29 @@ pub(super) fn is_caption(line: &str) -> bool {
         || ["output:", "explanation:"].iter().any(|start| line.starts_with(start))
 }
 
+/// Whether `line` could be a title or a caption, so that passing over it loses nothing.
+pub(super) fn is_prose(notation: &Notation, line: &str) -> bool {
+    const MAX_BYTES: usize = 4096;
+    line.len() <= MAX_BYTES
+        && !line.contains(|char: char| char.is_control() && !char.is_whitespace())
+        && !resembles_board(notation, line)
+}
+
+/// Whether `text` has four letters in a row that are not all marks.
+pub(super) fn has_word(text: &str) -> bool {
+    let is_word = |word: &str| word.len() >= 4 && !word.trim_matches(['X', 'O', 'x', 'o']).is_empty();
+    text.split(|char: char| !char.is_alphabetic()).any(is_word)
+}
+
 /// Whether `text` was probably meant for a board, so that passing over it as a title would lose one.
 pub(super) fn resembles_board(notation: &Notation, text: &str) -> bool {
+    // The start of a long text tells as much as all of it.
+    let text = text.char_indices().nth(1 << 14).map_or(text, |(end, _)| &text[..end]);
     let words = text.split(|char: char| char.is_whitespace() || ",;|\"'[]".contains(char));
     let words = words.filter(|word| !word.is_empty());
-    let is_cell =
-        |word: &&str| matches!(notation.token(word), Token::Mark(_) | Token::Empty | Token::Number(-1..=2));
+    let is_cell = |word: &&str| {
+        *word == "?" || matches!(notation.token(word), Token::Mark(_) | Token::Empty | Token::Number(-1..=2))
+    };
     let cells = words.clone().filter(is_cell).count();
     let is_a_list_of_cells = cells >= 3 && 2 * cells >= words.clone().count();
     let is_in_rows =
@@ -58,11 +75,14 @@ pub(super) fn resembles_board(notation: &Notation, text: &str) -> bool {
 /// Whether `word` is mostly marks and empty cells. The letters `b` and `e` do not count, since prose has them.
 fn resembles_cells(notation: &Notation, word: &str) -> bool {
     let length = word.chars().count();
-    let cells = word.chars().filter(|&char| "XOxo.-_/".contains(char) || notation.claims(char)).count();
+    let cells = word.chars().filter(|&char| "XOxo.-_/?".contains(char) || notation.claims(char)).count();
     let is_decoration = word.chars().all(|char| char == '-') || word.chars().all(|char| char == '_');
     let is_digits =
         length == notation.game.cell_count() && length > 4 && word.bytes().all(|byte| byte.is_ascii_digit());
-    is_digits || !is_decoration && (length >= 3 && cells == length || length >= 5 && 5 * cells >= 3 * length)
+    let starts_a_board =
+        length == notation.game.cell_count().max(5) && word.chars().take(2).all(|char| "XO.".contains(char));
+    let is_mostly_cells = length >= 3 && cells == length || length >= 5 && 5 * cells >= 3 * length;
+    is_digits || starts_a_board || is_mostly_cells && !is_decoration
 }
 
 /// Whether `word` only stands between a board and its label.
@@ -72,7 +92,8 @@ pub(super) fn is_filler(word: &str) -> bool {
 
 /// Whether `line` has nothing but spaces and separators.
 pub(super) fn is_empty_row(line: &str) -> bool {
-    line.replace("\"\"", "").chars().all(|char| char.is_whitespace() || matches!(char, ',' | ';'))
+    let is_gap = |char: char| char.is_whitespace() || matches!(char, ',' | ';');
+    line.split(is_gap).all(|field| matches!(field, "" | "\"\""))
 }
 
 /// Whether `line` is a title such as `[Boards]` or `Endgames: [draft]`, and not a list.

@@ -1,8 +1,12 @@
 //! One line of a grid: a row of cells in some style, or a rule between rows.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::split::split;
 use super::symbol::{Notation, Token, Tokens};
 
+/// Room for the widest row, with generous cells.
+const MAX_ROW_BYTES: usize = 256 * 64;
 const BARS: [char; 5] = ['|', '│', '┃', '║', '¦'];
 
 /// How a row's cells are told apart.
@@ -31,13 +35,18 @@ pub(super) struct Row {
 
 impl Row {
     pub fn new(notation: &Notation, line: &str) -> Row {
+        if line.len() > MAX_ROW_BYTES {
+            return Row {
+                style: Style::Packed,
+                cells: smallvec![Token::Unknown(line.into())],
+                is_axis: false,
+            };
+        }
         let (style, cells) = listed(notation, line.trim())
             .or_else(|| barred(notation, line))
             .or_else(|| separated(notation, line))
             .unwrap_or_else(|| unseparated(notation, line));
-        let words = line.split(|char: char| char.is_whitespace() || BARS.contains(&char));
-        let words = words.filter(|word| !word.is_empty());
-        let is_axis = style != Style::Packed && words.clone().count() == notation.width && is_sequence(words);
+        let is_axis = is_axis(notation, style, line);
         Row { style, cells, is_axis }
     }
 
@@ -60,6 +69,20 @@ impl Row {
     pub fn shows_empties(&self) -> bool {
         self.cells.iter().any(Token::rules_out_blanks)
     }
+}
+
+fn is_axis(notation: &Notation, style: Style, line: &str) -> bool {
+    let is_gap = |char: char| char.is_whitespace() || char == ',' || BARS.contains(&char);
+    let labels: SmallVec<[&str; 8]> = match style {
+        Style::Packed if notation.width > 3 && line.trim().len() == notation.width => {
+            line.matches(char::is_numeric).collect()
+        }
+        Style::Packed => return false,
+        // Letters between commas are the header of a table.
+        Style::Separated if line.contains(',') && line.contains(char::is_alphabetic) => return false,
+        _ => line.split(is_gap).filter(|word| !word.is_empty()).collect(),
+    };
+    labels.len() == notation.width && is_sequence(labels.into_iter())
 }
 
 /// Whether `line` is drawn with dashes or box lines alone.

@@ -53,6 +53,12 @@ impl<R: Read> Source<R> {
         &self.text[self.start..]
     }
 
+    /// The same as bytes, which saves the test for a character's boundary.
+    #[inline]
+    pub fn buffered_bytes(&self) -> &[u8] {
+        &self.text.as_bytes()[self.start..]
+    }
+
     pub fn has_ended(&self) -> bool {
         self.ended
     }
@@ -65,7 +71,8 @@ impl<R: Read> Source<R> {
     /// Passes over `bytes` of text, which hold `lines` line ends.
     #[inline]
     pub fn advance(&mut self, bytes: usize, lines: u64) {
-        self.start += bytes;
+        // A failure may have cut the text short since it was looked at.
+        self.start = self.text.len().min(self.start + bytes);
         self.line += lines;
         self.line_ends.clear();
     }

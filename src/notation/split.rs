@@ -37,8 +37,7 @@ pub(super) fn unquote(text: &str) -> &str {
 pub(super) fn split(line: &str, separator: char) -> Fields<'_> {
     let separates = |char: char| char == separator || separator == ' ' && char.is_whitespace();
     let mut fields = Fields::new();
-    let is_plain = |byte: u8| byte.is_ascii() && !matches!(byte, b'"' | b'\'' | b'`' | b'[');
-    if separator != ' ' && line.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+    if is_plain(line, separator) {
         let mut start = 0;
         for part in line.as_bytes().split(|&byte| char::from(byte) == separator) {
             fields.push(line[start..start + part.len()].into());
@@ -73,6 +72,20 @@ pub(super) fn split(line: &str, separator: char) -> Fields<'_> {
         }
         rest = if separator == ' ' { after.as_str().trim_start() } else { after.as_str() };
     }
+}
+
+/// How many fields [`split`] would give.
+pub(super) fn field_count(line: &str, separator: char) -> usize {
+    match is_plain(line, separator) {
+        true => 1 + line.bytes().filter(|&byte| char::from(byte) == separator).count(),
+        false => split(line, separator).len(),
+    }
+}
+
+/// Whether each `separator` in `line` splits it.
+fn is_plain(line: &str, separator: char) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii() & !matches!(byte, b'"' | b'\'' | b'`' | b'[');
+    separator != ' ' && line.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
 /// Whether `line` ends inside a field in double quotes, which then goes on in the next line.

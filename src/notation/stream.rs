@@ -17,7 +17,8 @@ pub(super) fn literal_start(text: &str) -> Option<usize> {
         return line.find(['[', '{', '(']);
     }
     // The brackets of C's `board[3][3] = ` are part of the name.
-    let assigned = line.find('=').filter(|&at| !line[..at].contains(['"', '\'', '{'])).map_or(0, |at| at + 1);
+    let assigned =
+        line.find('=').filter(|&at| !line[..at].contains(['"', '\'', '{', '('])).map_or(0, |at| at + 1);
     let value = line[assigned..].trim_start();
     let start = if assigned > 0 && value.starts_with('(') {
         line.len() - value.len()
@@ -72,9 +73,7 @@ impl Literals {
                 self.enter(source, true)?;
             }
             // A broken line of JSON Lines costs only itself, but a broken document has no next record to go to.
-            Err(Stop::Syntax(_, error))
-                if source.peek(0).is_some_and(|text| !text.trim_end().ends_with(['[', '{'])) =>
-            {
+            Err(Stop::Syntax(_, error)) if !opens_document(source) => {
                 records.push_back(Record::new(line, Err(error)));
                 source.skip(1);
             }
@@ -173,6 +172,12 @@ impl Literals {
         }
         source.skip(1);
     }
+}
+
+/// Whether the current line leaves a bracket open for the lines below, and is not one of JSON Lines cut short.
+fn opens_document(source: &mut Source<impl Read>) -> bool {
+    let is_open = source.peek(0).is_none_or(|text| text.trim_end().ends_with(['[', '{']));
+    is_open && !(0..2).all(|ahead| source.peek(ahead).is_some_and(|text| text.starts_with('{')))
 }
 
 /// Passes over what may close a statement, or stand between two values on a line.

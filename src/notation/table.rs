@@ -2,12 +2,14 @@
 
 use super::columns::{BOARD_NAMES, Layout, plain};
 use super::error::Problem;
-use super::split::{Fields, SEPARATORS, split};
+use super::split::{Fields, SEPARATORS, field_count, split};
 use super::symbol::{Notation, Token};
 use super::{Field, ParseError, Record, prose};
 
 /// The separator of a table that has one column.
 const WHOLE_LINE: char = '\n';
+/// How many separators and spaces the first line of a table may have, beside those of its cells.
+const MAX_SEPARATORS: usize = 1 << 15;
 
 /// What is known of the columns.
 #[derive(Clone)]
@@ -48,7 +50,8 @@ impl Table {
 
     /// The table that `line` would be the header of.
     pub fn with_header(notation: &Notation, line: &str) -> Result<Table, ParseError> {
-        let count = |&separator: &char| split(line, separator).len();
+        check_width(notation, line)?;
+        let count = |&separator: &char| field_count(line, separator);
         let widest =
             SEPARATORS[..4].iter().copied().rev().max_by_key(count).filter(|widest| count(widest) > 1);
         let with = |separator| Table::with_names(notation, separator, &texts(&split(line, separator)));
@@ -61,6 +64,7 @@ impl Table {
 
     /// The table without a header that `line` would be a row of, if it has a board or the flags say where one is.
     pub fn with_row(notation: &Notation, line: &str) -> Result<Option<Table>, ParseError> {
+        check_width(notation, line)?;
         let mut outcome = Ok(None);
         let mut separators: Vec<char> = SEPARATORS.into_iter().filter(|&char| line.contains(char)).collect();
         if notation.options.names_entry() {
@@ -129,7 +133,7 @@ impl Table {
 
     /// Whether `line` has this table's columns.
     pub fn fits(&self, line: &str) -> bool {
-        split(line, self.separator).len() == self.names.len()
+        field_count(line, self.separator) == self.names.len()
     }
 
     /// Reads a row. A spreadsheet's empty row, or the header over again, gives nothing.
@@ -217,6 +221,13 @@ impl Table {
             }
         }
     }
+}
+
+/// Refuses a line that would split into far more columns than any table has, before the work of splitting it.
+fn check_width(notation: &Notation, line: &str) -> Result<(), ParseError> {
+    let most = MAX_SEPARATORS + 4 * notation.game.cell_count();
+    let count = || line.bytes().filter(|&byte| SEPARATORS.contains(&char::from(byte))).count();
+    if line.len() > most && count() > most { Err(Problem::TooLong(line.into()).into()) } else { Ok(()) }
 }
 
 /// Whether the separators in `line` would be those of a list of moves. A string of moves, `4453`, needs none.

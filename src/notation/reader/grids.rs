@@ -5,6 +5,7 @@ use std::io::Read;
 use super::Reader;
 use crate::notation::error::Problem;
 use crate::notation::row::{Row, Style, is_off_centre, is_rule};
+use crate::notation::symbol::Token;
 use crate::notation::{Record, prose};
 
 /// How many more pieces than cells a row may split into: two borders and a label.
@@ -65,16 +66,22 @@ impl<R: Read> Reader<R> {
     /// follows `blanks` empty lines.
     pub(super) fn read_grid(&mut self, text: &str, is_board: bool, blanks: usize) -> bool {
         let (height, width) = (self.notation.height, self.notation.width);
+        if is_board && text.bytes().filter(|&byte| byte == b',').count() + 1 == height * width {
+            return false;
+        }
         let row = Row::new(&self.notation, text);
-        let is_dashed_row = !is_board && row.unknown_count() == 0 && row.cells.len() == width;
-        if is_rule(text) && !is_dashed_row {
+        if is_rule(text) && !self.is_dashed_row(&row) {
             return self.read_border();
         }
         if !self.may_start_grid(&row, text, is_board) {
             return false;
         }
+        // `board,x,o` is no mistyped row.
+        if !row.is_clean() && self.names_a_board(text) {
+            return false;
+        }
         let (length, is_long, is_list) = (row.cells.len(), self.is_long(&row), row.style == Style::Listed);
-        let has_other_reading = is_board || is_list || !row.is_clean() || length != width;
+        let has_other_reading = is_board || is_list || !row.is_clean() || length != width || is_rule(text);
         let grid = self.grids.gather(&self.notation, &mut self.source, row, blanks);
 
         // Among boards on one line, ` X | O |   ` is one more, unless a rule or a blank line sets a grid apart.
@@ -97,10 +104,32 @@ impl<R: Read> Reader<R> {
         true
     }
 
+    /// Whether `row`, which looks like a rule, is a row of empty cells: `- - -` or `|_|_|_|`.
+    fn is_dashed_row(&mut self, row: &Row) -> bool {
+        let (height, width) = (self.notation.height, self.notation.width);
+        match &row.cells[..] {
+            _ if row.unknown_count() > 0 => false,
+            [Token::Blank, cells @ .., Token::Blank]
+                if row.style == Style::Barred && cells.len() == width =>
+            {
+                // A border has rows without dashes under it, one on every second line.
+                let is_undashed = |text: &str| text.contains('|') && !text.contains(['-', '_']);
+                !(0..height).all(|row| self.source.peek(2 * row + 1).is_some_and(is_undashed))
+            }
+            cells => cells.len() == width,
+        }
+    }
+
     /// What can be told without waiting for another line.
     fn may_start_grid(&self, row: &Row, text: &str, is_board: bool) -> bool {
         let (height, width, length) = (self.notation.height, self.notation.width, row.cells.len());
-        let is_mistyped = !is_board && length == width && 2 * row.unknown_count() < length;
+        // Where a grid is due, passing over a bad first row would shift the rows of all those after it.
+        let is_due = row.style == Style::Packed && (self.grids.have_begun() || self.count.is_some());
+        let is_mistyped = || {
+            2 * row.unknown_count() < length
+                || is_due && !prose::is_caption(text)
+                || row.style == Style::Packed && prose::resembles_board(&self.notation, text)
+        };
         match row.style {
             _ if is_board && (row.style == Style::Packed || height == 1 || length > width + MARGIN) => false,
             Style::Separated | Style::Spaced if is_board && length == self.notation.game.cell_count() => {
@@ -110,7 +139,8 @@ impl<R: Read> Reader<R> {
             Style::Packed if row.is_blank() => text.len() >= width && !self.grids.show_empties(),
             Style::Separated if row.is_blank() => length == width,
             _ if self.is_long(row) && (self.record_count > 0 || length > usize::from(u8::MAX) + 1) => false,
-            _ => row.is_clean() || is_mistyped,
+            Style::Separated if length > self.notation.game.cell_count() && self.is_table_row(text) => false,
+            _ => row.is_clean() || !is_board && length == width && is_mistyped(),
         }
     }
 

@@ -9,11 +9,12 @@ use std::io::Read;
 use super::grid::Grids;
 use super::row::is_rule;
 use super::source::Source;
+use super::stencil::{Setting, Stencil};
 use super::stream::{Literals, literal_start};
 use super::symbol::{Notation, Token};
 use super::table::{Table, why_no_board};
-use super::{Entry, Field, Options, ParseError, ReadError, Record, line, prose, quick};
-use crate::game::{Game, Player};
+use super::{Entry, Field, Options, ParseError, ReadError, Record, line, prose};
+use crate::game::Game;
 
 /// How many lines of text may stand above the first board.
 const MAX_HEADINGS: usize = 20;
@@ -29,6 +30,8 @@ pub struct Reader<R> {
     record_count: usize,
     is_done: bool,
     allows_fast_path: bool,
+    /// The setting that the fast path last saw, and its stencils.
+    stencils: (Option<Setting>, Vec<Stencil>),
     /// The lines of text above the first record, with their numbers.
     headings: Vec<(u64, String)>,
     /// How many empty lines stand just above the current one.
@@ -66,6 +69,7 @@ impl<R: Read> Reader<R> {
     pub(super) fn with_notation(notation: Notation, input: R) -> Self {
         Reader {
             allows_fast_path: notation.options.is_plain() && !notation.options.keep_fields,
+            stencils: (None, Vec::new()),
             literals: Literals::new(notation.game),
             notation,
             source: Source::new(input),
@@ -97,28 +101,33 @@ impl<R: Read> Reader<R> {
     #[inline]
     fn read_quickly(&mut self) -> Option<Record> {
         let is_between_lines = self.ready.is_empty() && !self.literals.is_inside() && !self.is_done;
-        if !self.allows_fast_path || !is_between_lines || self.record_count == 0 || self.has_header() {
+        if !self.allows_fast_path || !is_between_lines || self.table.is_some() {
             return None;
         }
-        if self.grids.plain_ending().is_some() && self.source.buffered().starts_with('\n') {
+        if self.source.buffered().starts_with('\n') {
             self.source.advance(1, 1);
             self.blanks += 1;
         }
-        let (game, bytes) = (self.notation.game, self.source.buffered().as_bytes());
-        let grid_ending =
-            self.grids.plain_ending().filter(|_| game.rows() > 1 && bytes.get(game.cols()) == Some(&b'\n'));
-        let (separator, ending) = grid_ending.map_or((b'/', "\n"), |ending| (b'\n', ending));
-        let (board, length) = quick::read_start(game, bytes, separator)?;
-        // Dashes alone may be the border of a grid.
-        let may_be_rule = || bytes[0] != b'.' && Player::BOTH.iter().all(|&player| board.count(player) == 0);
-        if !bytes[length..].starts_with(ending.as_bytes()) || may_be_rule() {
-            return None;
+        let (game, bytes) = (self.notation.game, self.source.buffered_bytes());
+        let setting = self.setting().filter(|_| !bytes.is_empty())?;
+        if self.stencils.0 != Some(setting) {
+            self.stencils = (Some(setting), Stencil::all(game, setting));
         }
+        let (stencil, (board, length)) =
+            self.stencils.1.iter().find_map(|it| Some((it, it.read(game, bytes)?)))?;
         let record = Record::new(self.source.line(), Ok(Entry::Board(board)));
-        let lines = ending.len() + if grid_ending.is_some() { game.rows() - 1 } else { 0 };
-        self.source.advance(length + ending.len(), lines as u64);
-        self.blanks = 0;
+        self.source.advance(length, stencil.line_count);
+        self.blanks = stencil.ends_in_blank_line.into();
         Some(record)
+    }
+
+    #[inline]
+    fn setting(&self) -> Option<Setting> {
+        match (self.is_one_a_line(), self.shows_empties) {
+            (true, true) => Some(Setting::DottedLines),
+            (true, false) => Some(Setting::Lines),
+            (false, _) => self.grids.setting(),
+        }
     }
 
     fn read_any(&mut self) -> Result<Option<Record>, ReadError> {
@@ -155,7 +164,7 @@ impl<R: Read> Reader<R> {
 
     /// Where a literal starts, if the current line can be nothing else. Such a line may have any length.
     fn certain_literal(&mut self) -> Option<usize> {
-        let first = self.source.buffered().as_bytes()[0];
+        let first = self.source.buffered_bytes()[0];
         match first {
             _ if self.has_header() => None,
             b'{' => Some(0),
@@ -236,8 +245,8 @@ impl<R: Read> Reader<R> {
                 Err(error) => error,
             },
         };
-        let is_prose = !error.is_near_miss() && !prose::resembles_board(&self.notation, text);
-        if is_prose && self.may_have_heading() {
+        let is_prose = !error.is_near_miss() && prose::is_prose(&self.notation, text);
+        if self.may_have_heading() && (is_prose || self.is_title_of_table(text)) {
             self.push_heading(text);
         } else if is_prose && prose::is_caption(text) {
             self.source.skip(1);
@@ -245,6 +254,16 @@ impl<R: Read> Reader<R> {
             self.push_line(Err(error), text);
         }
         Ok(())
+    }
+
+    /// Whether `text` is a title such as `OXO results`, which only the header under it can show.
+    fn is_title_of_table(&mut self, text: &str) -> bool {
+        let next = prose::has_word(text).then(|| self.next_content()).flatten();
+        next.is_some_and(|next| {
+            self.names_a_board(&next)
+                && !prose::resembles_board(&self.notation, &next)
+                && literal_start(&next).is_none()
+        })
     }
 
     fn push_line(&mut self, entry: Result<Entry, ParseError>, text: &str) {

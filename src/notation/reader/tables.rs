@@ -129,8 +129,19 @@ impl<R: Read> Reader<R> {
     fn is_data(&self, table: &Table, text: &str) -> bool {
         let notation = &self.notation;
         line::read(notation, text).is_ok()
-            || matches!(Table::with_row(notation, text), Ok(Some(row)) if row.clone().has_entry(notation, text))
+            || self.is_table_row(text)
             || !table.names_its_board(notation) && prose::resembles_board(notation, text)
+    }
+
+    /// Whether `text` has a board among other fields.
+    pub(super) fn is_table_row(&self, text: &str) -> bool {
+        let table = Table::with_row(&self.notation, text);
+        table.is_ok_and(|table| table.is_some_and(|mut table| table.has_entry(&self.notation, text)))
+    }
+
+    /// Whether `text` is a header by its names alone.
+    pub(super) fn names_a_board(&self, text: &str) -> bool {
+        Table::with_header(&self.notation, text).is_ok_and(|table| table.names_its_board(&self.notation))
     }
 
     /// Whether `next` shows that the line above it is the header of `table`, and not a title.
@@ -145,12 +156,10 @@ impl<R: Read> Reader<R> {
             return false;
         }
         let has_board = table.clone().has_entry(notation, next) || prose::resembles_board(notation, next);
-        let is_header_too =
-            || Table::with_header(notation, next).is_ok_and(|it| it.names_its_board(notation));
         match table.separator {
             _ if table.fits(next) && has_board || ends_in_quotes(next, table.separator) => true,
             ' ' => false,
-            separator => is_named && next.contains(separator) && (has_board || !is_header_too()),
+            separator => is_named && next.contains(separator) && (has_board || !self.names_a_board(next)),
         }
     }
 

@@ -18,6 +18,11 @@ fn judges_input() {
         ("", "XO\n X\n\n\nXXX\nOO\n\n", BOTH),
         ("", "Case 1:\nXO.\n.X.\n...\nCase 2:\nXXX\nOO.\n...\n", BOTH),
         ("", "XO.\n.X.\n...\n=====\nXXX\nOO.\n...\n", BOTH),
+        ("", "XO.\n.X.\n...\n---\nXXX\nOO.\n...\n---\n", BOTH),
+        ("", "XO.\n.X.\n...\n\n---\n\nXXX\nOO.\n...\n", BOTH),
+        ("", "|X|O|_|\n|_|_|_|\n|_|_|X|\n|_|_|_|\n|_|X|_|\n|_|_|_|\n", &["XO./.../..X", ".../.X./..."]),
+        ("", "X??\n.X.\n...\nXO.\n.X.\n...\nXXX\nOO.\n...\n", &["line 1*`?`", BOARD, OTHER]),
+        ("", "2\nabc\n.X.\n...\nXXX\nOO.\n...\n", &["line 2*`a`", OTHER]),
         ("", "XO..X....\nXXXOO....\nend\n", BOTH),
         ("", "XO \n X \n   \n   \n X \n   \n", &[BOARD, ".../.X./..."]),
         ("", "XO-|-X-|---\n---|---|---\nXXX|OO-|---", &[BOARD, ".../.../...", OTHER]),
@@ -40,6 +45,32 @@ fn judges_input() {
 }
 
 #[test]
+fn stencils_give_what_the_general_path_does() {
+    // The empty cell, and the text before a board, between its cells, between its rows and after it.
+    let forms = [
+        (".", ["", "", "/", "\n"]),
+        ("b", ["", ",", ",", "\n"]),
+        ("-", ["", "", ",", "\n"]),
+        (" ", ["[\"", "", "\", \"", "\"]\n"]),
+        ("-", ["", "", "\n", "\n"]),
+        (" ", ["", "", "\n", "\n\n"]),
+        (".", ["", " ", "\n", "\n\n"]),
+        (" ", [" ", " | ", " \n---|---|---\n ", " \n\n"]),
+        (".", ["", "|", "\n-+-+-\n", "\n\n"]),
+    ];
+    let boards = [BOARD, ".../.../...", ".../.X./...", "XOX/.../OXO", "XOX/XOO/OXX", OTHER];
+    for (empty, [start, between_cells, between_rows, end]) in forms {
+        let row = |row: &str| row.split_inclusive(|_| true).collect::<Vec<_>>().join(between_cells);
+        let rows = |board: &str| board.split('/').map(row).collect::<Vec<_>>().join(between_rows);
+        let text = boards.map(|board| format!("{start}{}{end}", rows(board).replace('.', empty))).concat();
+        let text = if between_cells == " | " { text.replace("|   \n", "|\n") } else { text };
+        assert_eq!(read("", &text), boards, "{text}");
+        // This reads it a few bytes at a time as well, which no stencil fits.
+        super::invariants::check(56, text.as_bytes());
+    }
+}
+
+#[test]
 fn a_bad_line_costs_only_itself() {
     check(&[
         ("", "XO./.X./...\nhello\nXXX/OO./...", &[BOARD, "line 2*`hello`", OTHER]),
@@ -52,6 +83,12 @@ fn a_bad_line_costs_only_itself() {
         ("", "{\"board\": \"XO./.X./...\"\n{\"board\": \"XXX/OO./...\"}", &["line 1*comma", OTHER]),
         ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*not a board", OTHER]),
         ("", "[\"XO./.X./...\",\n\"oops\",\n\"XXX/OO./...\"]", &[BOARD, "line 2*", OTHER]),
+        ("", "{\"board\": [\n{\"board\": \"XXX/OO./...\"}", &["line 1*", OTHER]),
+        ("", "[['X','X',None],['X','X','X']]\nXXX/OO./...", &["line 1*2 rows", OTHER]),
+        ("", "???\nXXX/OO./...", &["line 1*`?`", OTHER]),
+        ("", "XOQ.Z.Y.W\nXXX/OO./...", &["line 1*`Q`", OTHER]),
+        ("", "\x1b[31mXO\nXXX/OO./...", &["line 1*", OTHER]),
+        ("", &format!("{}\nXXX/OO./...", "ab, ".repeat(250_000)), &["line 1*too long", OTHER]),
         ("", "\x1b[2J\x07XO./.X./..", &["line 1*\\u{1b}"]),
     ]);
 }
@@ -82,6 +119,10 @@ fn tables() {
             &[BOARD],
         ),
         ("", "board\nXO./.X./...\nXXX/OO./...", BOTH),
+        ("", "OXO results\nboard\nXO./.X./...\nXXX/OO./...", BOTH),
+        ("", "board,x,o\nXO./.X./...,2,1\nXXX/OO./...,3,2", BOTH),
+        ("", &"x,o,b,b,x,b,b,b,b,1\n".repeat(10), &[BOARD; 10]),
+        ("game=2x2k2", "a1,a2,b1,b2\n0,1,0,0", &[".X/.."]),
         ("", "id,start,ok\n100000000,XO..X....,1\n2,XXXOO....,0", BOTH),
         ("", "board,ok\n\"[\"\"XO \"\",\"\" X \"\",\"\"   \"\"]\",1\n\"XXX\nOO.\n...\",1", BOTH),
         ("", "top,middle,bottom,ok\nXO.,.X.,...,true\nXXX,OO.,...,true", BOTH),

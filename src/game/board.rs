@@ -60,6 +60,7 @@ impl BoardError {
 
 impl Board {
     /// The board before the first move.
+    #[inline]
     pub fn empty(game: Game) -> Board {
         Board {
             game,
@@ -102,6 +103,7 @@ impl Board {
     /// # Errors
     ///
     /// The bitboards must not overlap, nor have bits past the last cell.
+    #[inline]
     pub fn from_bitboards(game: Game, x: u64, o: u64) -> Result<Board, BoardError> {
         if (x | o).unbounded_shr(game.cell_count() as u32) != 0 {
             return Err(BoardError::OffBoard(game));

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Iterator
 
+import dask.config
 import distributed
 
 from . import _native
@@ -76,17 +77,23 @@ def _positive(text: str) -> int:
     return int(text)
 
 
-def local_cluster(workers: int | None) -> distributed.LocalCluster:
+@contextlib.contextmanager
+def local_cluster(workers: int | None) -> Iterator[distributed.LocalCluster]:
     """One-thread worker processes, by default one for each core, that listen on loopback only."""
-    return distributed.LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host=_LOOPBACK,
-        dashboard_address=None,
-        # Even with no dashboard the scheduler serves its health over HTTP.
-        scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
-        silence_logs=logging.ERROR,
-    )
+    with (
+        # By default Dask gives up on a worker that takes 15 s to restart, as one does on a busy machine.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "10 minutes"}),
+        distributed.LocalCluster(
+            n_workers=workers,
+            threads_per_worker=1,
+            host=_LOOPBACK,
+            dashboard_address=None,
+            # Even with no dashboard the scheduler serves its health over HTTP.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
+            silence_logs=logging.ERROR,
+        ) as cluster,
+    ):
+        yield cluster
 
 
 @contextlib.contextmanager

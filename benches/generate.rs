@@ -3,7 +3,6 @@
 //! Tables go to the temporary folder. Point `TMPDIR` at a RAM disk to leave the disk out of it.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use divan::Bencher;
 use noughts::internal::{Geometry, Position, Simd, set_bits, with_simd};
@@ -44,7 +43,7 @@ fn table_of_5x5k4<const THREADS: usize>(bencher: Bencher, level: &str) {
 
 #[divan::bench(args = ["4x5k4", "5x5k4"], sample_count = 3)]
 fn count_only(name: &str) -> u64 {
-    Generator::new(game(name)).count(|_| ControlFlow::Continue(())).unwrap().positions
+    Generator::new(game(name)).count().unwrap().positions
 }
 
 /// The baseline: the value of every reachable position, on one thread and with no file.

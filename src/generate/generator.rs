@@ -146,12 +146,24 @@ impl Generator {
         work().map_err(|failure| failure.into_error(GenerateError::writing(path)))
     }
 
-    /// Counts the reachable positions, and stores nothing. It calls `watch` as [`write_watched`](Self::write_watched) does.
+    /// Counts the reachable positions, and stores nothing.
     ///
     /// # Errors
     ///
     /// A game that cannot fit the memory is refused at once.
-    pub fn count(&self, mut watch: impl FnMut(Progress) -> ControlFlow<()>) -> Result<Count, GenerateError> {
+    pub fn count(&self) -> Result<Count, GenerateError> {
+        self.count_watched(|_| ControlFlow::Continue(()))
+    }
+
+    /// Like [`count`](Self::count), but calls `watch` as [`write_watched`](Self::write_watched) does.
+    ///
+    /// # Errors
+    ///
+    /// As for [`count`](Self::count), and [`GenerateError::Stopped`].
+    pub fn count_watched(
+        &self,
+        mut watch: impl FnMut(Progress) -> ControlFlow<()>,
+    ) -> Result<Count, GenerateError> {
         let run = self.start(self.size_up(Product::Count, None)?)?;
         let mut meter = Meter { progress: Progress::default(), watch: &mut watch };
         let tallies = run.driver(None).run(&[Pass::Forward], &run.nothing_done(), &mut meter);

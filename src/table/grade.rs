@@ -54,7 +54,7 @@ impl PerfectPlay {
     /// use noughts::{Board, Game, Grade, Table};
     ///
     /// let game = Game::TIC_TAC_TOE;
-    /// let play = Table::for_game(game)?.solve(&Board::parse(game, "X../.../...")?)?.play.unwrap();
+    /// let play = Table::open("data/3x3k3.table")?.solve(&Board::parse(game, "X../.../...")?)?.play.unwrap();
     /// let grades = [(2, 2), (1, 2), (1, 1)].map(|(row, col)| play.grade(game.cell(row, col).unwrap()));
     /// assert_eq!(grades, [Grade::Best, Grade::Blunder, Grade::Illegal]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -17,7 +17,7 @@ use crate::store::{Entries, Entry, ReadError, Stats};
 /// ```
 /// use noughts::{Board, Table, Value};
 ///
-/// let table = Table::for_game("3x3k3".parse()?)?;
+/// let table = Table::open("data/3x3k3.table")?;
 /// let board = Board::parse(table.game(), "XO./.X./...")?;
 /// assert!(table.contains(&board)?);
 /// assert_eq!(table.value(&board)?, Some(Value::XWins));

@@ -56,7 +56,7 @@ impl From<OrderUndecided> for AnswerError {
 /// let mut board = Board::empty(game);
 /// board.set(game.cell(8, 8).unwrap(), Some(noughts::Player::O))?;
 ///
-/// let referee = Referee::for_game(game)?;
+/// let referee = Referee::without_table(game);
 /// assert_eq!(referee.check(&board)?.reason, Some(Reason::TooManyO));
 /// assert!(referee.first(Turn::Either).check(&board)?.valid);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -308,9 +308,9 @@ impl Table {
     /// Could `board` arise in a legal game that X starts, and if not, why not? A [`Referee`] has more options.
     ///
     /// ```
-    /// use noughts::{Board, Game, Reason, Table};
+    /// use noughts::{Board, Reason, Table};
     ///
-    /// let table = Table::for_game(Game::TIC_TAC_TOE)?;
+    /// let table = Table::open("data/3x3k3.table")?;
     /// let check = table.check(&Board::parse(table.game(), "O.O/XXX/.O.")?)?;
     /// assert_eq!(check.reason, Some(Reason::PlayedAfterWin));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -326,9 +326,9 @@ impl Table {
     /// The result of perfect play from `board`, and from each of its moves.
     ///
     /// ```
-    /// use noughts::{Board, Game, Table, Value};
+    /// use noughts::{Board, Table, Value};
     ///
-    /// let table = Table::for_game(Game::TIC_TAC_TOE)?;
+    /// let table = Table::open("data/3x3k3.table")?;
     /// let play = table.solve(&Board::parse(table.game(), ".../XOO/.X.")?)?.play.unwrap();
     /// assert_eq!((play.value, play.best), (Value::XWins, vec![table.game().cell(3, 1).unwrap()]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

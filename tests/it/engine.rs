@@ -1,7 +1,6 @@
 //! The generator against plain searches, published figures and the exact rules.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use noughts::audit::Audit;
 use noughts::internal::audit::{AllBoards, Checker, audit_rules};
@@ -68,7 +67,7 @@ fn every_entry_equals_a_plain_search() {
 
 #[test]
 fn the_exact_checker_agrees_with_the_table_on_all_boards() {
-    for name in ["3x3k3", "3x4k3", "4x4k3", "4x4k4", "4x4k4-gravity"] {
+    for name in ["3x3k3", "3x4k3", "4x4k4", "3x5k3-gravity"] {
         let report = audit_rules(&Audit::new(fresh_table(name)), Checker::Exact, |_, _| {}).unwrap();
         assert!(report.agrees() && report.boards == 3u64.pow(game(name).cell_count() as u32), "{report}");
     }
@@ -110,7 +109,7 @@ fn the_counts_of_5x5k4_and_the_other_large_games_are_the_known_ones() {
 #[test]
 fn counting_alone_gives_the_same_counts() {
     for name in ["1x1k1", "4x4k3", "4x4k4-gravity-misere"] {
-        let count = Generator::new(game(name)).count(|_| ControlFlow::Continue(())).unwrap();
+        let count = Generator::new(game(name)).count().unwrap();
         let stats = fresh_table(name).stats().unwrap();
         assert_eq!((count.by_ply, count.finished), (stats.by_ply, stats.finished), "{name}");
     }

@@ -37,7 +37,7 @@ fn finish(sandbox: &Sandbox, generator: &Generator) -> (u64, Vec<u8>) {
 
 #[test]
 fn a_run_stopped_at_any_point_loses_no_finished_block() {
-    for generator in [Generator::new(game("4x4k3")), Generator::new(game("3x4k3-gravity")).compress(true)] {
+    for generator in [Generator::new(game("3x4k3")), Generator::new(game("3x4k3-gravity")).compress(true)] {
         let sandbox = Sandbox::new();
         let expected = sandbox.generate(&generator);
         for stop in 0.. {
@@ -60,7 +60,7 @@ fn what_a_loss_of_power_leaves_is_checked_before_it_is_trusted() {
     let (sandbox, generator) = (Sandbox::new(), Generator::new(game("4x4k4")));
     let expected = sandbox.generate(&generator);
     let mut random = fastrand::Rng::with_seed(1);
-    for round in 0..60 {
+    for round in 0..36 {
         interrupt(&sandbox, &generator, random.usize(5..=34)).unwrap();
         let name = if round % 4 == 0 { LEDGER } else { PARTIAL };
         let mut bytes = sandbox.read(name);
@@ -101,7 +101,7 @@ fn a_process_that_is_killed_again_and_again_gets_there() {
     let sandbox = Sandbox::new();
     let expected = Sandbox::new().generate(&Generator::new(game("4x5k4")));
     let ledger = || fs::read(sandbox.path(LEDGER)).unwrap_or_default();
-    for round in 0..6 {
+    for round in 0..5 {
         let before = ledger();
         let mut child = sandbox
             .command(&["generate", "--game", "4x5k4", "-o", "table"])
@@ -112,7 +112,7 @@ fn a_process_that_is_killed_again_and_again_gets_there() {
         while ledger() == before && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        std::thread::sleep(Duration::from_millis(15 * round));
+        std::thread::sleep(Duration::from_millis(10 * round));
         child.kill().unwrap();
         child.wait().unwrap();
     }

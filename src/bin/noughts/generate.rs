@@ -73,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         let estimate = if args.count_only { generator.estimate_count() } else { generator.estimate() }?;
         output::print_as(args.json, &estimate, write_estimate)?;
     } else if args.count_only {
-        let count = generator.count(watcher())?;
+        let count = generator.count_watched(watcher())?;
         output::print_as(args.json, &count, |out, count| {
             writeln!(out, "{}: {} positions", count.game, Thousands(count.positions))
         })?;

@@ -1,4 +1,23 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
+//!
+//! A [`Game`] has any number of rows and columns, K in a line, and optionally gravity and misère. Its [`Table`]
+//! comes from playing every legal game, and says in constant time whether a [`Board`] can arise and who wins it.
+//!
+//! ```no_run
+//! let table = noughts::Table::for_game("3x3k3".parse()?)?; // or Table::open(path)?
+//! let board = noughts::Board::parse(table.game(), "XO./.X./...")?;
+//! assert!(table.contains(&board)?);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | to | use |
+//! | --- | --- |
+//! | look boards up | [`Table`] |
+//! | check and solve with reasons, witnesses and options, or with no table | [`Referee`] |
+//! | make a table | [`Generator`] |
+//! | test your own checker on every board | [`audit`] |
+//!
+//! The default features build the `noughts` command. A library that depends on this one can turn them off.
 
 pub mod audit;
 mod export;

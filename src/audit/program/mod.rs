@@ -1,14 +1,16 @@
 //! Someone's program under audit.
 //!
 //! ```text
-//! session      shares out batches of boards, and decides when to give up
+//! batches      shares the boards out among threads
 //! pin          runs a batch, then smaller ones until each failure has its board
+//! session      what the threads share, and when to give up
 //! judge        one answer against the truth
 //! run          one process, fed and read without ever blocking
 //! transcript   its output, cut into replies
 //! supervisor   process groups and signals
 //! ```
 
+mod batches;
 mod judge;
 mod pin;
 mod run;

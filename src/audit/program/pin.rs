@@ -7,13 +7,12 @@
 use std::time::Duration;
 
 use super::run::{Ending, Run};
-use super::session::{Halt, Session};
+use super::session::{Halt, Session, TIMEOUT};
 use super::transcript::Reply;
 use crate::audit::report::Kind;
 use crate::audit::tally::{CRASH, Tally};
 use crate::game::Board;
 
-pub(super) const TIMEOUT: &str = "timeout";
 const BAD_OUTPUT: &str = "bad-output";
 
 /// A piece with a hang costs a wait and the others only a start, so a stalled batch is cut into many.

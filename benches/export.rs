@@ -4,7 +4,7 @@ use std::io::sink;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use noughts::Table;
+use noughts::internal::Found;
 use noughts::internal::export::{Export, Format, Selection, Set};
 
 fn main() {
@@ -12,7 +12,7 @@ fn main() {
 }
 
 fn bench_4x4k4(bencher: Bencher, selection: Selection, rows: u64) {
-    let fresh_table = || Table::for_game("4x4k4".parse().unwrap()).unwrap();
+    let fresh_table = || Found::generated("4x4k4".parse().unwrap()).unwrap().open().unwrap();
     bencher.counter(ItemsCount::new(rows)).with_inputs(fresh_table).bench_refs(|table| {
         let written = Export::new(table, selection).unwrap().write(&mut sink(), &mut sink(), |_| ()).unwrap();
         assert_eq!((written.rows, written.without_plies), (rows, 0));

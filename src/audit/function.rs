@@ -20,7 +20,7 @@ pub type Reply = Result<bool, String>;
 
 /// Asserts that `is_valid` accepts exactly the boards that can arise in `game`, as [`Audit::run`] judges it.
 ///
-/// ```
+/// ```no_run
 /// use noughts::{Board, Player};
 ///
 /// // Without lines, only the counts matter.

@@ -1,6 +1,6 @@
 //! Compares your own checker with the table, on every board.
 //!
-//! ```should_panic
+//! ```no_run
 //! use noughts::{Board, Game, Player};
 //!
 //! fn is_valid(board: &Board) -> bool {

@@ -23,9 +23,10 @@ const DEFAULT_SAMPLE_CELLS: usize = 25_000_000;
 /// misses of them, with every reason and status that the game has.
 ///
 /// ```
+/// use noughts::Table;
 /// use noughts::audit::Audit;
 ///
-/// let report = Audit::for_game("3x3k3".parse()?)?.run(|_board| true)?;
+/// let report = Audit::new(Table::open("data/3x3k3.table")?).run(|_board| true)?;
 /// assert_eq!((report.boards, report.false_accepts), (19_683, 19_683 - 5_478));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

@@ -51,6 +51,7 @@ macro_rules! named_enum {
         }
 
         impl $type {
+            #[allow(dead_code, reason = "not every enum is read back from text")]
             pub(crate) const ALL: &[$type] = &[$($type::$variant),*];
 
             /// Its name in text and in JSON.

@@ -98,12 +98,13 @@ pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) 
     let arena = (peak + peak / 2).min(memory.saturating_sub(fixed)).max(peak);
 
     let (bytes, peak_disk_bytes) = disk_bytes(layout, product);
+    let min_memory_bytes = Bytes(fixed + least).rounded_up();
     let estimate = Estimate {
         game: layout.game(),
         bytes,
         peak_disk_bytes,
-        peak_memory_bytes: fixed + arena,
-        min_memory_bytes: Bytes(fixed + least).rounded_up(),
+        peak_memory_bytes: (fixed + arena).max(min_memory_bytes),
+        min_memory_bytes,
         seconds: core_seconds(layout, product) / threads as f64,
     };
     (estimate, Budget { room, arena })

@@ -93,8 +93,19 @@ fn a_large_game_is_sampled() {
 }
 
 #[test]
-#[should_panic(expected = "2x2k2: 81 boards, 6 false accepts")]
 fn the_assertion_shows_the_report() {
+    // It looks in the tables folder, so it runs in a process that has one of its own.
+    let sandbox = Sandbox::new();
+    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    tests.args(["--ignored", "a_wrong_checker_fails_its_test"]).env("NOUGHTS_TABLES", sandbox.path("tables"));
+    let printed = String::from_utf8(tests.output().unwrap().stdout).unwrap();
+    assert!(printed.contains("1 passed"), "{printed}");
+}
+
+#[test]
+#[ignore = "the test above runs it"]
+#[should_panic(expected = "2x2k2: 81 boards, 6 false accepts")]
+fn a_wrong_checker_fails_its_test() {
     // Any two marks are a line, so the six full boards with two of each cannot arise.
     assert_agrees(game("2x2k2"), counts_fit);
 }

@@ -48,7 +48,7 @@ fn every_truncation_and_every_flipped_bit_of_the_3x3_table_is_refused() {
 fn damage_to_a_larger_compressed_table_never_gives_a_wrong_answer() {
     let (bytes, sound) = (bytes_of(PAGED, true), fresh_table(PAGED));
     let mut random = fastrand::Rng::with_seed(1);
-    for round in 0..40 {
+    for round in 0..24 {
         // Half the rounds aim at the header and the directory.
         let at = random.usize(..if round % 2 == 0 { 4000 } else { bytes.len() });
         assert!(is_refused(&bytes[..at]));

@@ -9,7 +9,7 @@ use noughts::internal::export::{Export, Selection, Set};
 use noughts::internal::rules::{self, Fault};
 use noughts::{Board, Player, Table};
 
-use crate::support::{Sandbox, game};
+use crate::support::{Sandbox, fresh_table, game};
 
 const HEADER: &str = "board,valid,reason,status,to_move,value,plies,best";
 
@@ -62,7 +62,7 @@ fn every_row_says_what_the_referee_says() {
     for name in
         ["3x3k3", "3x3k3-misere", "3x3k3-gravity", "2x4k2", "1x6k3", "5x1k2-gravity", "1x1k1", "2x2k3"]
     {
-        let table = Table::for_game(game(name)).unwrap();
+        let table = fresh_table(name);
         let [all, reachable, finished] = ["all", "reachable", "finished"].map(|set| {
             sandbox.run(&format!("export --json --game {name} --set {set}")).exits(0).json_lines()
         });
@@ -144,7 +144,7 @@ fn a_sample_is_part_of_its_set_and_follows_its_seed() {
 
 #[test]
 fn a_sample_favours_no_board_however_symmetric() {
-    let table = Table::for_game(game("2x2k2")).unwrap();
+    let table = fresh_table("2x2k2");
     // The limits are those that chance exceeds once in a thousand.
     for (up_to_symmetry, members, limit) in [(false, 29, 56.9), (true, 6, 20.5)] {
         let mut counts = HashMap::new();

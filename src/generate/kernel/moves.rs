@@ -1,13 +1,13 @@
 //! Plays one move in every position of a strip: each slot becomes the OR of its neighbours in another block.
 //!
-//! The lanes of a vector are the images of one state, and the moves from an image are the images of the moves.
-//! So one link and one shuffle serve a whole orbit.
+//! The lanes of a vector are the images of one state, and the moves from an image are the images of the
+//! moves. So one link and one shuffle serve a whole orbit.
 
 use bytemuck::{Zeroable, cast_slice, cast_slice_mut};
 
 use super::Moves;
 use super::vector::{Lanes, Register, Shuffle, Vector};
-use crate::index::{MAX_ORDER, inverse, product};
+use crate::index::{MAX_ORDER, Place, inverse, product};
 use crate::store::STRIP_ROWS;
 
 /// 64 columns of one row, in `P` planes.
@@ -154,21 +154,26 @@ impl<R: Register, const N: usize, const P: usize> Mover<R, N, P> {
     #[inline(always)]
     pub fn play_in_b(&self, moves: &Moves, number: usize, row: &mut [Unit<R, N, P>]) {
         let (source, words) = (cast_slice::<_, Unit<R, N, P>>(moves.source), row.len());
+        let neighbour = |link: Place| source.get(link.orbit() * words..(link.orbit() + 1) * words);
         let links = moves.links.of(number);
         let next_links = moves.links.from(number + 1).next().unwrap_or(links);
-        for (link, next_link) in links.iter().zip(next_links) {
-            let Some(neighbour) = source.get(link.orbit() * words..(link.orbit() + 1) * words) else {
-                continue;
-            };
-            let shuffle = self.shuffles_in_b[link.symmetry()];
+        // Two at a time, to pass over the row half as often. A link without a partner is taken twice.
+        for (pair, next_pair) in links.chunks(2).zip(next_links.chunks(2)) {
+            let Some(first) = neighbour(pair[0]) else { break };
+            let partner =
+                Some(pair[pair.len() - 1]).filter(|&link| neighbour(link).is_some()).unwrap_or(pair[0]);
+            let second = neighbour(partner).unwrap_or(first);
+            let shuffles = [self.shuffles_in_b[pair[0].symmetry()], self.shuffles_in_b[partner.symmetry()]];
             // The neighbours are scattered over the source, so fetch the next row's ahead of time.
-            let mut ahead = source.as_ptr().wrapping_add(next_link.orbit() * words);
-            for (unit, neighbour) in row.iter_mut().zip(neighbour) {
-                self.prefetch(ahead, 1);
-                ahead = ahead.wrapping_add(1);
+            let ahead = [next_pair[0], next_pair[next_pair.len() - 1]];
+            let ahead = ahead.map(|link| source.as_ptr().wrapping_add(link.orbit() * words));
+            for (word, (unit, (first, second))) in row.iter_mut().zip(first.iter().zip(second)).enumerate() {
+                self.prefetch(ahead[0].wrapping_add(word), 1);
+                self.prefetch(ahead[1].wrapping_add(word), 1);
                 for plane in 0..P {
-                    let moved =
-                        Self::passed_on(plane, Vector::load_shuffled(self.cpu, &neighbour[plane], &shuffle));
+                    let first = Vector::load_shuffled(self.cpu, &first[plane], &shuffles[0]);
+                    let second = Vector::load_shuffled(self.cpu, &second[plane], &shuffles[1]);
+                    let moved = Self::passed_on(plane, first) | Self::passed_on(plane, second);
                     (Vector::load(self.cpu, &unit[plane]) | moved).store(&mut unit[plane]);
                 }
             }
@@ -182,8 +187,8 @@ impl<R: Register, const N: usize, const P: usize> Mover<R, N, P> {
         }
     }
 
-    /// One round of a transposition: in each lane, treats the vectors as 8 by 8 cells of `WIDTH` bits, repeated
-    /// along the word, and mirrors them in the diagonal.
+    /// One round of a transposition: in each lane, treats the vectors as 8 by 8 cells of `WIDTH` bits,
+    /// repeated along the word, and mirrors them in the diagonal.
     #[inline(always)]
     fn exchange_bits<const WIDTH: u32>(&self, vectors: &mut [Vector<R, N>; ROUND]) {
         self.exchange_pairs(vectors, 1, WIDTH, [0, 2, 4, 6]);

@@ -31,9 +31,17 @@ impl Workshop {
         Ok((target.clone(), suffixed(target, ".partial")))
     }
 
-    /// The bytes of disk that an earlier run's raw table takes already.
-    pub fn bytes_in(folder: &Path) -> u64 {
-        fs::metadata(folder.join(RAW)).map_or(0, |found| found.blocks() * 512)
+    /// The bytes of disk that an earlier run's files at `path` take already.
+    pub fn bytes_in(path: &Path) -> u64 {
+        match fs::symlink_metadata(path) {
+            Ok(found) if found.is_dir() => fs::read_dir(path)
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|entry| Workshop::bytes_in(&entry.path()))
+                .sum(),
+            found => found.map_or(0, |found| found.blocks() * 512),
+        }
     }
 
     /// Takes the folder for `path`, with whatever is in it.

@@ -1,7 +1,8 @@
 //! Every reachable position of tic-tac-toe and its relatives, with its result under perfect play.
 //!
-//! A [`Game`] has any number of rows and columns, K in a line, and optionally gravity and misère. Its [`Table`]
-//! comes from playing every legal game, and says in constant time whether a [`Board`] can arise and who wins it.
+//! A [`Game`] has any number of rows and columns, K in a line, and optionally gravity and misère. Its
+//! [`Table`] comes from playing every legal game, and says in constant time whether a [`Board`] can arise and
+//! who wins it.
 //!
 //! ```no_run
 //! let table = noughts::Table::for_game("3x3k3".parse()?)?; // or Table::open(path)?

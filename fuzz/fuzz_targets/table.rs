@@ -1,4 +1,5 @@
-//! Any bytes, with their checksums made to hold, give answers and errors: no panic, no hang, no huge allocation.
+//! Any bytes, with their checksums made to hold, give answers and errors: no panic, no hang, no huge
+//! allocation.
 //!
 //! Start it from the small tables in tests/data/formats.
 

@@ -1,4 +1,5 @@
-//! `noughts._native`: the calls into the library. Records cross as JSON, and `noughts/` gives them their face.
+//! `noughts._native`: the calls into the library. Records cross as JSON, and `noughts/` gives them their
+//! face.
 
 mod batch;
 mod cluster;

@@ -19,8 +19,8 @@ const DEFAULT_SAMPLE_CELLS: usize = 25_000_000;
 
 /// An audit against a game's table, or against the exact rules where it has none.
 ///
-/// Up to 16 cells it takes every board. Above that it takes a seeded sample, mostly of played-out games and near
-/// misses of them, with every reason and status that the game has.
+/// Up to 16 cells it takes every board. Above that it takes a seeded sample, mostly of played-out games and
+/// near misses of them, with every reason and status that the game has.
 ///
 /// ```
 /// use noughts::Table;

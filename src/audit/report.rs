@@ -42,8 +42,8 @@ pub struct Report {
 pub struct Group {
     /// How they went wrong.
     pub kind: Kind,
-    /// The reason for a false accept, the true status for a false reject or a wrong result, the grade for a move,
-    /// and `crash`, `timeout` or `bad-output` for a failure.
+    /// The reason for a false accept, the true status for a false reject or a wrong result, the grade for a
+    /// move, and `crash`, `timeout` or `bad-output` for a failure.
     pub cause: &'static str,
     /// How many there are.
     pub count: u64,

@@ -80,8 +80,8 @@ fn compare(
     Ok(())
 }
 
-/// How a reachable position stands, without the rules: the generator's moves say whether the game is over, and
-/// the table's value says how it ended.
+/// How a reachable position stands, without the rules: the generator's moves say whether the game is over,
+/// and the table's value says how it ended.
 #[inline]
 fn standing(geometry: &Geometry, position: Position, value: Value) -> Verdict {
     match geometry.moves(position) {

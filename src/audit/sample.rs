@@ -21,8 +21,8 @@ const MAX_COMBED_CELLS: usize = 16;
 
 /// `size` different boards that `admits` lets in, or fewer if the game has no more. The simplest come first.
 ///
-/// They are mostly played-out games and near misses of them. Each reason, status and turn that the game has is
-/// among them, if `size` allows. A board that the rules cannot decide is left out.
+/// They are mostly played-out games and near misses of them. Each reason, status and turn that the game has
+/// is among them, if `size` allows. A board that the rules cannot decide is left out.
 pub fn sample(
     game: Game,
     size: usize,

@@ -1,7 +1,7 @@
 //! The boards of a set, in their fixed order or in a random one.
 //!
-//! Every member has exactly one *ticket*, and other tickets are blanks. Going through the tickets in order lists
-//! the set, and going through them in a shuffled order draws uniformly from it, without repeats.
+//! Every member has exactly one *ticket*, and other tickets are blanks. Going through the tickets in order
+//! lists the set, and going through them in a shuffled order draws uniformly from it, without repeats.
 
 use std::ops::Range;
 

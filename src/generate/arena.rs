@@ -30,7 +30,8 @@ impl Arena {
         })
     }
 
-    /// Gives `block` the first gap that holds it, with whatever is there. The plan has made sure that it fits.
+    /// Gives `block` the first gap that holds it, with whatever is there. The plan has made sure that it
+    /// fits.
     pub fn admit(&mut self, block: BlockId, words: usize) {
         let (place, start) = self.find_gap(words).unwrap_or_else(|| {
             self.close_gaps();

@@ -1,7 +1,7 @@
 //! The block store of a run: the unfinished table, and a ledger of the tasks that are done.
 //!
-//! A block's reach is written where its values will go, so a run needs no more disk than the table. Nothing is
-//! flushed on the way. A task counts as done only if its record and all its pages pass their checksums.
+//! A block's reach is written where its values will go, so a run needs no more disk than the table. Nothing
+//! is flushed on the way. A task counts as done only if its record and all its pages pass their checksums.
 
 use std::io;
 

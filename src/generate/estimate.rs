@@ -132,7 +132,8 @@ fn index_bytes(layout: &Layout) -> u64 {
     let [states_of_a, states_of_b] = layout.states();
     let [orbits_of_a, orbits_of_b] = layout.orbits();
     let game = layout.game();
-    // Links are padded to the widest in a class: a cell for each column with gravity, else about half the cells.
+    // Links are padded to the widest in a class: a cell for each column with gravity, else about half the
+    // cells.
     let links = |cells: u64| {
         u64::from(cells.count_ones()).div_ceil(if game.has_gravity() { game.rows() as u64 } else { 2 })
     };

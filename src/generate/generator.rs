@@ -21,8 +21,8 @@ const MAX_THREADS: usize = 1024;
 
 /// Generates the table of a game.
 ///
-/// The same game gives the same bytes on any CPU and with any number of threads. The table appears whole or not
-/// at all, and a run that was cut short goes on from its finished blocks when it is started again.
+/// The same game gives the same bytes on any CPU and with any number of threads. The table appears whole or
+/// not at all, and a run that was cut short goes on from its finished blocks when it is started again.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -115,12 +115,14 @@ impl Generator {
     ///
     /// # Errors
     ///
-    /// A game that cannot fit the disk or the memory is refused at once, and so is a second run on one target.
+    /// A game that cannot fit the disk or the memory is refused at once, and so is a second run on one
+    /// target.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated, GenerateError> {
         self.write_watched(path, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`write`](Self::write), but calls `watch` on this thread as the work goes on. It can stop the run.
+    /// Like [`write`](Self::write), but calls `watch` on this thread as the work goes on. It can stop the
+    /// run.
     ///
     /// # Errors
     ///

@@ -8,8 +8,8 @@ use crate::index::{Layout, Orbit};
 
 /// For each part that a line has in B, a row of the slots whose state of A holds the rest of such a line.
 ///
-/// Lane `g` of a row holds the image under `g` of B's representative. So where the representative has the B part
-/// of a line, lane `g` has the B part of that line's image, and needs the image's A part.
+/// Lane `g` of a row holds the image under `g` of B's representative. So where the representative has the B
+/// part of a line, lane `g` has the B part of that line's image, and needs the image's A part.
 pub struct Lines {
     player: Player,
     /// The distinct parts, the empty one first.
@@ -60,7 +60,8 @@ impl Lines {
         &self.rows[..self.row_words]
     }
 
-    /// The other slots that have a line, in a row with this representative: a row for each part that it holds.
+    /// The other slots that have a line, in a row with this representative: a row for each part that it
+    /// holds.
     #[inline(always)]
     pub fn completing(&self, representative: Position) -> impl Iterator<Item = &[u64]> {
         let marks = representative.marks(self.player);

@@ -6,8 +6,8 @@ use crate::index::{Counts, Orbit, Place, Region};
 
 /// For each orbit of a class, the states one move from its representative.
 ///
-/// Every orbit has the same number of links, so that the loop over them is predictable. Spare ones lead nowhere:
-/// to the orbit past the last.
+/// Every orbit has the same number of links, so that the loop over them is predictable. Spare ones lead
+/// nowhere: to the orbit past the last.
 pub struct Links {
     degree: usize,
     places: Vec<Place>,

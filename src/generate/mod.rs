@@ -1,6 +1,7 @@
 //! Plays every legal game: forward to find the reachable positions, then backward to find their values.
 //!
-//! The generator knows only how to play, and never asks the rule checkers, which are audited against its tables.
+//! The generator knows only how to play, and never asks the rule checkers, which are audited against its
+//! tables.
 
 mod arena;
 mod buffer;

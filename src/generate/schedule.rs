@@ -34,7 +34,8 @@ pub fn least_room(layout: &Layout, pass: Pass) -> u64 {
     (0..layout.blocks().len()).map(need).max().unwrap_or(0)
 }
 
-/// The part of an arena to fill with blocks. The rest is for the gaps between them, since closing those is slow.
+/// The part of an arena to fill with blocks. The rest is for the gaps between them, since closing those is
+/// slow.
 pub fn room_with_gaps(arena: u64) -> u64 {
     arena / 4 * 3
 }

@@ -95,7 +95,8 @@ impl Sweep {
         })
     }
 
-    /// Reads `block` back into `rows`, as a source for this pass. The forward pass can use either kind of `planes`.
+    /// Reads `block` back into `rows`, as a source for this pass. The forward pass can use either kind of
+    /// `planes`.
     pub fn load(
         &self,
         engine: &Engine,

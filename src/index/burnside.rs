@@ -1,7 +1,7 @@
 //! How many orbits each class of a region has, without listing them.
 //!
-//! By Burnside's lemma that is the average, over the symmetries, of the states that each leaves unchanged. Such
-//! a state fills all the stacks of a cycle alike.
+//! By Burnside's lemma that is the average, over the symmetries, of the states that each leaves unchanged.
+//! Such a state fills all the stacks of a cycle alike.
 
 use super::{Counts, Group, split};
 use crate::game::Game;

@@ -2,7 +2,8 @@
 //!
 //! A state's *code* is the sum over its marks of the cell's weight, taken once for an O and twice for an X.
 //! Weights double up a stack, so a stack of height `h` is a digit below `2^(h+1) - 1`, and the stacks are the
-//! digits of one number. Without gravity that is plain base 3. Codes have no gaps, and a move adds a constant.
+//! digits of one number. Without gravity that is plain base 3. Codes have no gaps, and a move adds a
+//! constant.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU32, Ordering};

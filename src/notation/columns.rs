@@ -69,7 +69,8 @@ impl Layout {
         })
     }
 
-    /// The one layout that the contents of `fields` fit, if any does. A field without a name has `""` in `names`.
+    /// The one layout that the contents of `fields` fit, if any does. A field without a name has `""` in
+    /// `names`.
     pub fn from_contents(
         notation: &Notation,
         names: &[&str],

@@ -22,8 +22,8 @@ struct Found<'a> {
     by_key: bool,
 }
 
-/// Adds a record for each board in `node`, and returns whether there was any. If one `is_expected`, a value that
-/// has none gives an error.
+/// Adds a record for each board in `node`, and returns whether there was any. If one `is_expected`, a value
+/// that has none gives an error.
 pub(super) fn read(
     notation: &Notation,
     node: Node,
@@ -127,7 +127,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Whether `list` is rows of single cells. Padding would make a board of each row that has the right length.
+    /// Whether `list` is rows of single cells. Padding would make a board of each row that has the right
+    /// length.
     fn is_misshapen_board(&self, list: Node) -> bool {
         let is_cell = |cell: Node| match cell.kind() {
             Kind::Bare if self.notation.token(cell.text()).is_known() => true,

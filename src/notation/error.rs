@@ -134,7 +134,8 @@ pub enum ReadError {
     /// A fault on this line leaves the rest without a meaning.
     #[error("line {0}: {1}")]
     Malformed(u64, ParseError),
-    /// The input has ended with no board. If it had any text, here is the first line of it, and why it is none.
+    /// The input has ended with no board. If it had any text, here is the first line of it, and why it is
+    /// none.
     #[error("found no board{}", .0.as_ref().map(|(line, why)| format!("; line {line}: {why}")).unwrap_or_default())]
     NoBoard(Option<(u64, ParseError)>),
 }

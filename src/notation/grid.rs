@@ -84,7 +84,8 @@ impl Grids {
         self.shows_empties
     }
 
-    /// Looks at the grid that starts with the current line, which is `first` and follows `blanks` empty lines.
+    /// Looks at the grid that starts with the current line, which is `first` and follows `blanks` empty
+    /// lines.
     pub fn gather(
         &self,
         notation: &Notation,

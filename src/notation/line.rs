@@ -7,8 +7,8 @@ use super::split::{split, unquote};
 use super::symbol::{Notation, Token, Tokens};
 use super::{Entry, ParseError, quick};
 
-/// The most text that a board may take for each cell, and beyond that. The largest board fits in the second, so
-/// that its size can be named whatever the game.
+/// The most text that a board may take for each cell, and beyond that. The largest board fits in the second,
+/// so that its size can be named whatever the game.
 const MAX_CELL_BYTES: usize = 64;
 const MAX_STRAY_BYTES: usize = 1 << 17;
 
@@ -115,8 +115,8 @@ pub(super) fn read_rows<'a>(
     notation.board_of_rows(&rows)
 }
 
-/// Two readings of a row that lacks `missing` cells, if it has two: an editor trims the spaces at the end, and a
-/// web page collapses each run of them.
+/// Two readings of a row that lacks `missing` cells, if it has two: an editor trims the spaces at the end,
+/// and a web page collapses each run of them.
 fn short_row_readings(text: &str, missing: usize) -> Option<[String; 2]> {
     let dotted = text.replace(char::is_whitespace, ".");
     let gap = dotted.trim_end_matches('.').find('.').filter(|_| !dotted.contains(".."))?;

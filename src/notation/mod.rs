@@ -62,7 +62,8 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// The text must hold one board of the game's size, with one possible reading, and no cell with both marks.
+    /// The text must hold one board of the game's size, with one possible reading, and no cell with both
+    /// marks.
     pub fn parse(game: Game, text: &str) -> Result<Board, ParseError> {
         match parse_entry(game, text, &Options::default())? {
             Entry::Board(board) => Ok(board),

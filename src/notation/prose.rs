@@ -72,7 +72,8 @@ pub(super) fn resembles_board(notation: &Notation, text: &str) -> bool {
     is_a_list_of_cells || is_in_rows || words.into_iter().any(|word| resembles_cells(notation, word))
 }
 
-/// Whether `word` is mostly marks and empty cells. The letters `b` and `e` do not count, since prose has them.
+/// Whether `word` is mostly marks and empty cells. The letters `b` and `e` do not count, since prose has
+/// them.
 fn resembles_cells(notation: &Notation, word: &str) -> bool {
     let length = word.chars().count();
     let cells = word.chars().filter(|&char| "XOxo.-_/?".contains(char) || notation.claims(char)).count();

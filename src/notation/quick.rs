@@ -1,5 +1,5 @@
-//! Fast paths for boards of up to 64 cells in plain letters. They allocate nothing, and where they give no board
-//! the general path decides.
+//! Fast paths for boards of up to 64 cells in plain letters. They allocate nothing, and where they give no
+//! board the general path decides.
 
 use super::Order;
 use super::symbol::Notation;

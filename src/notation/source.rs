@@ -12,7 +12,8 @@ const MAX_READ_BYTES: usize = 256 << 10;
 /// The most text that looking ahead by lines may hold.
 const MAX_AHEAD_BYTES: usize = 4 * MAX_LINE_BYTES;
 
-/// Text with room to look ahead. A failure looks like the end of the text, and is kept for [`Source::finish`].
+/// Text with room to look ahead. A failure looks like the end of the text, and is kept for
+/// [`Source::finish`].
 pub(super) struct Source<R> {
     input: R,
     bytes: Vec<u8>,
@@ -225,7 +226,8 @@ impl Decoder {
     }
 }
 
-/// Returns how many bytes it used. What is not UTF-8 is Windows text, or else binary, which it marks by a NUL.
+/// Returns how many bytes it used. What is not UTF-8 is Windows text, or else binary, which it marks by a
+/// NUL.
 fn decode_utf8(bytes: &[u8], is_last: bool, text: &mut String) -> usize {
     if let Ok(valid) = str::from_utf8(bytes) {
         text.push_str(valid);

@@ -1,4 +1,5 @@
-//! JSON in constant memory. A value is read whole if it is small; a larger one is entered, and read item by item.
+//! JSON in constant memory. A value is read whole if it is small; a larger one is entered, and read item by
+//! item.
 
 use std::collections::VecDeque;
 use std::io::Read;
@@ -72,7 +73,8 @@ impl Literals {
                 source.advance(start, 0);
                 self.enter(source, true)?;
             }
-            // A broken line of JSON Lines costs only itself, but a broken document has no next record to go to.
+            // A broken line of JSON Lines costs only itself, but a broken document has no next record to go
+            // to.
             Err(Stop::Syntax(_, error)) if !opens_document(source) => {
                 records.push_back(Record::new(line, Err(error)));
                 source.skip(1);
@@ -174,7 +176,8 @@ impl Literals {
     }
 }
 
-/// Whether the current line leaves a bracket open for the lines below, and is not one of JSON Lines cut short.
+/// Whether the current line leaves a bracket open for the lines below, and is not one of JSON Lines cut
+/// short.
 fn opens_document(source: &mut Source<impl Read>) -> bool {
     let is_open = source.peek(0).is_none_or(|text| text.trim_end().ends_with(['[', '{']));
     is_open && !(0..2).all(|ahead| source.peek(ahead).is_some_and(|text| text.starts_with('{')))

@@ -1,7 +1,7 @@
 //! What each cell's text stands for, and the board that the cells make.
 //!
-//! A number has no meaning alone: `0` is empty in `[1,2,0]` and an O in `X0.`. So text becomes [`Token`]s first,
-//! and those of a whole board settle the numbers together.
+//! A number has no meaning alone: `0` is empty in `[1,2,0]` and an O in `X0.`. So text becomes [`Token`]s
+//! first, and those of a whole board settle the numbers together.
 
 use smallvec::SmallVec;
 
@@ -56,7 +56,8 @@ pub(super) struct Notation {
     pub height: usize,
     /// How many cells each of those has.
     pub width: usize,
-    /// Whether the text is the inside of a field. Its own fields are not looked into, or that would never end.
+    /// Whether the text is the inside of a field. Its own fields are not looked into, or that would never
+    /// end.
     pub is_nested: bool,
 }
 

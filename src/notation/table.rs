@@ -62,7 +62,8 @@ impl Table {
         }
     }
 
-    /// The table without a header that `line` would be a row of, if it has a board or the flags say where one is.
+    /// The table without a header that `line` would be a row of, if it has a board or the flags say where one
+    /// is.
     pub fn with_row(notation: &Notation, line: &str) -> Result<Option<Table>, ParseError> {
         check_width(notation, line)?;
         let mut outcome = Ok(None);
@@ -106,7 +107,8 @@ impl Table {
         self.names.iter().any(|name| name.eq_ignore_ascii_case("moves"))
     }
 
-    /// Whether the columns are named 0, 1, 2, ..., as pandas names them. So is the empty board in numbered cells.
+    /// Whether the columns are named 0, 1, 2, ..., as pandas names them. So is the empty board in numbered
+    /// cells.
     pub fn has_numbers_for_names(&self, notation: &Notation) -> bool {
         let numbers: Vec<u32> = self.names.iter().filter_map(|name| name.parse().ok()).collect();
         numbers.len() >= notation.game.cell_count().max(4)

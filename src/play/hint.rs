@@ -58,7 +58,8 @@ impl Hint {
             .min_by_key(|hint| (hint.motive, hint.place_rank()))
     }
 
-    /// Cells on many lines come first, which on 3x3 is the centre, the corners, the edges. Misère turns that round.
+    /// Cells on many lines come first, which on 3x3 is the centre, the corners, the edges. Misère turns that
+    /// round.
     fn place_rank(&self) -> (isize, usize) {
         let lines = lines_through(self.game, self.cell) as isize;
         let (down, across) = self.off_centre();

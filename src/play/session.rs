@@ -37,7 +37,8 @@ pub struct Session {
 }
 
 impl Session {
-    /// A game between the `seats` of X and O. `seed` decides the machines' choices, and `budget` limits each search.
+    /// A game between the `seats` of X and O. `seed` decides the machines' choices, and `budget` limits each
+    /// search.
     ///
     /// # Errors
     ///
@@ -100,7 +101,8 @@ impl Session {
         (kept..plies).filter_map(|_| self.played.undo()).collect()
     }
 
-    /// A move for the player whose turn it is: a best one, or a rule of thumb where nothing solves the position.
+    /// A move for the player whose turn it is: a best one, or a rule of thumb where nothing solves the
+    /// position.
     ///
     /// # Errors
     ///

@@ -64,13 +64,15 @@ pub fn replace(file: &File, from: &Path, target: &Path) -> io::Result<()> {
     File::open(folder_of(target))?.sync_all()
 }
 
-/// The file named by `-o`. Unless it is a device or a pipe, nothing changes there before [`commit`](Self::commit).
+/// The file named by `-o`. Unless it is a device or a pipe, nothing changes there before
+/// [`commit`](Self::commit).
 #[derive(Debug)]
 pub struct OutputFile(Destination);
 
 #[derive(Debug)]
 enum Destination {
-    /// The draft has no name while it is written, where the system allows. Then no signal can leave it behind.
+    /// The draft has no name while it is written, where the system allows. Then no signal can leave it
+    /// behind.
     Beside {
         draft: File,
         name: Option<TempPath>,

@@ -35,7 +35,8 @@ pub enum Planes {
 pub struct Seal(u32);
 
 impl Seal {
-    /// The checksum of page `number`. Each number starts the CRC differently, so no two pages can trade places.
+    /// The checksum of page `number`. Each number starts the CRC differently, so no two pages can trade
+    /// places.
     pub fn checksum(self, number: u64, bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.0.wrapping_add(number as u32));
         hasher.update(bytes);

@@ -56,7 +56,8 @@ impl<'a> Strip<'a> {
         }
     }
 
-    /// Reads the whole strip and checks it, passing its pages on as they are stored, each run with its offset.
+    /// Reads the whole strip and checks it, passing its pages on as they are stored, each run with its
+    /// offset.
     pub fn check(
         mut self,
         buffer: &mut Vec<u8>,
@@ -101,7 +102,8 @@ impl<'a> Strip<'a> {
     }
 }
 
-/// Splits the `rest` of a row into the whole units that fit in `room` and, if it fits too, the narrow last one.
+/// Splits the `rest` of a row into the whole units that fit in `room` and, if it fits too, the narrow last
+/// one.
 fn fitting_units(shape: &Shape, rest: usize, room: usize) -> (usize, bool) {
     let units = rest / shape.unit_words;
     if units <= room { ((units - 1) * shape.unit_words, true) } else { (room * shape.unit_words, false) }

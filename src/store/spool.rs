@@ -8,8 +8,9 @@ use super::Medium;
 /// How many writes may wait before their threads do.
 const MAX_WAITING: usize = 32;
 
-/// A file takes one writer at a time, and the others would spin in the kernel. Here they leave a copy of their
-/// bytes for the one that is writing, and go on. Once no call is under way, all is written or one has failed.
+/// A file takes one writer at a time, and the others would spin in the kernel. Here they leave a copy of
+/// their bytes for the one that is writing, and go on. Once no call is under way, all is written or one has
+/// failed.
 pub struct Spool<'a> {
     medium: &'a dyn Medium,
     queue: Mutex<Queue>,

@@ -12,7 +12,8 @@ use crate::store::{Entries, Entry, ReadError, Stats};
 /// Every reachable position of a game, with its result under perfect play.
 ///
 /// A lookup takes constant time. A table of up to 4 MB is checked once and then read without a lock or an
-/// allocation. A larger one is read a page at a time, and keeps up to 64 MB of checked pages. Clones share all that.
+/// allocation. A larger one is read a page at a time, and keeps up to 64 MB of checked pages. Clones share
+/// all that.
 ///
 /// ```
 /// use noughts::{Board, Table, Value};

@@ -163,7 +163,8 @@ impl Referee {
     ///
     /// # Errors
     ///
-    /// As for [`check`](Self::check). Without a table the search takes up to 64 cells, and may run out of budget.
+    /// As for [`check`](Self::check). Without a table the search takes up to 64 cells, and may run out of
+    /// budget.
     pub fn solve(&self, board: &Board) -> Result<Solution, AnswerError> {
         solve_checked(self, self.check(board)?)
     }
@@ -305,7 +306,8 @@ fn with_x_first(board: &Board, first: Player) -> Cow<'_, Board> {
 }
 
 impl Table {
-    /// Could `board` arise in a legal game that X starts, and if not, why not? A [`Referee`] has more options.
+    /// Could `board` arise in a legal game that X starts, and if not, why not? A [`Referee`] has more
+    /// options.
     ///
     /// ```
     /// use noughts::{Board, Reason, Table};

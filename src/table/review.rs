@@ -7,8 +7,8 @@ use super::{AnswerError, Grade, Referee, Solution, solve_checked};
 use crate::game::{Cell, ListedMove, Player, Thousands, Value};
 use crate::rules::{self, GameInProgress};
 
-/// Without a table, each earlier position gets the budget divided by this. The opening of a large game is beyond
-/// any usual budget, and finding that out should not take longer than the answer itself.
+/// Without a table, each earlier position gets the budget divided by this. The opening of a large game is
+/// beyond any usual budget, and finding that out should not take longer than the answer itself.
 const BUDGET_DIVISOR: u64 = 20;
 
 /// A game's record with its grades. It serializes to the JSON of `noughts solve --moves`.
@@ -50,7 +50,8 @@ pub struct Mistake {
 ///
 /// # Errors
 ///
-/// As for [`Referee::solve`] on that board. An earlier position that cannot be solved only leaves grades unknown.
+/// As for [`Referee::solve`] on that board. An earlier position that cannot be solved only leaves grades
+/// unknown.
 pub fn review(referee: &Referee, moves: &[ListedMove]) -> Result<Review, AnswerError> {
     let solution = solve_checked(referee, referee.check_moves(moves)?)?;
     let first = solution.check.first;

@@ -61,7 +61,8 @@ impl Found {
         }
     }
 
-    /// The table of `game` from the first place that has one. A damaged one is an error, not a reason to go on.
+    /// The table of `game` from the first place that has one. A damaged one is an error, not a reason to go
+    /// on.
     pub fn for_game(game: Game) -> Result<Found, TableError> {
         let name = game.to_string();
         let is_absent =

@@ -1,4 +1,5 @@
-//! A plain minimax, which shares no game logic with the crate. A board is its cells in reading order, as `XO.`.
+//! A plain minimax, which shares no game logic with the crate. A board is its cells in reading order, as
+//! `XO.`.
 
 use std::collections::HashMap;
 

@@ -178,7 +178,8 @@ fn two_people_need_no_table() {
 
 #[test]
 fn the_perfect_player_makes_only_best_moves_against_every_sequence_of_replies() {
-    /// The least score for `machine` with which a game from here ends, counting the moves from the empty board.
+    /// The least score for `machine` with which a game from here ends, counting the moves from the empty
+    /// board.
     fn worst(minimax: &Minimax, mut session: Session, machine: Player) -> i32 {
         let best = minimax.best(&cells_of(session.played().board()));
         if let Some(moved) = session.play_machine().unwrap() {

@@ -12,7 +12,8 @@ use crate::notation::{Field, Record};
 /// A column that every record of a file is asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Key {
-    /// The field with this name that has `earlier` of the same name before it. Without names, that is its place.
+    /// The field with this name that has `earlier` of the same name before it. Without names, that is its
+    /// place.
     Field { name: Option<String>, earlier: usize },
     /// A move in two columns, `row` and `col`.
     RowAndColumn,

@@ -149,7 +149,8 @@ impl Meaning {
 }
 
 impl Label {
-    /// Whether it can be true of a board with this verdict. What perfect play makes of the board is not known here.
+    /// Whether it can be true of a board with this verdict. What perfect play makes of the board is not known
+    /// here.
     pub(super) fn admits(&self, verdict: Verdict) -> bool {
         let status = verdict.status();
         match *self {
@@ -178,7 +179,8 @@ pub(super) fn is_blank(text: &str) -> bool {
     ["", "-", "null", "nan", "na", "n/a"].iter().any(|blank| blank.eq_ignore_ascii_case(text.trim()))
 }
 
-/// The words of `text` in lower case, with one space between them. A whole number is written without a fraction.
+/// The words of `text` in lower case, with one space between them. A whole number is written without a
+/// fraction.
 pub(super) fn plain_words(text: &str) -> String {
     let number = text.trim().replace(',', ".").replace('−', "-").parse::<f32>();
     if let Some(number) = number.ok().filter(|number| number.is_finite()) {

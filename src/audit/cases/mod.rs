@@ -1,4 +1,5 @@
-//! Checks the labels of someone's test file, data set or log, and says which faulty checkers it would let through.
+//! Checks the labels of someone's test file, data set or log, and says which faulty checkers it would let
+//! through.
 //!
 //! The file is read twice: as far as it takes to find its labels, and then to judge them.
 

@@ -53,7 +53,8 @@ impl Pool {
     }
 
     fn suite(&self) -> Vec<Board> {
-        // One board for tests that ask only about validity, and one for those that ask only about valid boards.
+        // One board for tests that ask only about validity, and one for those that ask only about valid
+        // boards.
         let for_faults = Fault::ALL.par_iter().flat_map_iter(|fault| {
             let specimens = self.specimens(fault);
             let by_validity = specimens.iter().find(|it| it.truth.status().is_some() != it.answer.is_some());

@@ -60,7 +60,8 @@ impl Session<'_> {
         share.max(MIN_BATCH).min(MAX_BATCH_CELLS / self.referee.game().cell_count() as u64)
     }
 
-    /// Maps `items` in order. The threads mostly wait, and may need rayon's for the table, so they are not rayon's.
+    /// Maps `items` in order. The threads mostly wait, and may need rayon's for the table, so they are not
+    /// rayon's.
     fn in_parallel<I: Sync, T: Send>(
         &self,
         items: &[I],

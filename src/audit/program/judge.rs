@@ -36,7 +36,8 @@ impl Judge<'_> {
         })
     }
 
-    /// Yes and no have many spellings, so reports say `valid` and `invalid`. Other answers are the protocol's.
+    /// Yes and no have many spellings, so reports say `valid` and `invalid`. Other answers are the
+    /// protocol's.
     fn in_words(self, claim: Claim) -> String {
         self.protocol.word_of(claim).filter(|_| !self.is_yes_or_no()).unwrap_or(claim.name()).to_owned()
     }

@@ -115,7 +115,8 @@ impl From<AnswerError> for ProgramError {
     }
 }
 
-/// Runs `program` on the boards of `audit`. `progress` is told of each number of boards done, and of their total.
+/// Runs `program` on the boards of `audit`. `progress` is told of each number of boards done, and of their
+/// total.
 ///
 /// This takes charge of the process, as only a command may: it handles signals and ends any new child.
 pub fn audit_program(

@@ -1,8 +1,8 @@
 //! Pins each failure of a batch to its board.
 //!
-//! A program that buffers its output dies with answers unsent, and one that skips a board shifts all the later
-//! answers. So the first board without an answer is only a suspect. It is run alone, and if it is innocent the
-//! rest is run in pieces. A failure that no piece shows again depends on the boards before it.
+//! A program that buffers its output dies with answers unsent, and one that skips a board shifts all the
+//! later answers. So the first board without an answer is only a suspect. It is run alone, and if it is
+//! innocent the rest is run in pieces. A failure that no piece shows again depends on the boards before it.
 
 use std::time::Duration;
 
@@ -120,7 +120,8 @@ impl<'a> Pinner<'a> {
             .try_for_each(|piece| self.settle_together(piece, patience))
     }
 
-    /// Whether a batch stalled only because it is much work, given that its pieces were sound and took `work`.
+    /// Whether a batch stalled only because it is much work, given that its pieces were sound and took
+    /// `work`.
     fn was_only_slow(&mut self, boards: &[Board], patience: Duration, work: Duration) -> Result<bool, Halt> {
         let timeout = self.session.limits.timeout;
         Ok(work > patience / 2
@@ -179,8 +180,8 @@ impl<'a> Pinner<'a> {
     }
 }
 
-/// Whether the replies of a failed run belong to the first boards, one each. If it ended in peace with too few or
-/// too many, there is no telling where they went out of step.
+/// Whether the replies of a failed run belong to the first boards, one each. If it ended in peace with too
+/// few or too many, there is no telling where they went out of step.
 fn is_in_step(run: &Run) -> bool {
     let broke_down = match run.ending {
         Ending::Exited(status) => !status.success(),

@@ -1,6 +1,7 @@
 //! Processes that left their program's process group, as a daemon does.
 //!
-//! Linux hands them to this process once their parents are gone, and `/proc` lists them. Elsewhere they get away.
+//! Linux hands them to this process once their parents are gone, and `/proc` lists them. Elsewhere they get
+//! away.
 
 use std::fs;
 
@@ -21,7 +22,8 @@ impl Strays {
         Strays { spared: children().map(|child| child.pid).collect() }
     }
 
-    /// Ends the daemons, if there are many. Running programs are safe: a group's leader cannot leave its session.
+    /// Ends the daemons, if there are many. Running programs are safe: a group's leader cannot leave its
+    /// session.
     pub fn thin_out(&self) {
         let Some(own) = Process::read("self") else { return };
         let daemons: Vec<Process> = self.adopted().filter(|child| child.session != own.session).collect();

@@ -1,7 +1,7 @@
 //! Sees to it that no process outlives the audit.
 //!
-//! Each program leads a process group, which is killed as a whole. Ctrl-C therefore reaches only this process. It
-//! raises a flag, everything is dropped in order, and then the signal takes its usual course.
+//! Each program leads a process group, which is killed as a whole. Ctrl-C therefore reaches only this
+//! process. It raises a flag, everything is dropped in order, and then the signal takes its usual course.
 
 use std::io;
 use std::os::unix::process::CommandExt;

@@ -66,7 +66,8 @@ enum Setback {
     Program(#[from] ProgramError),
 }
 
-/// Audits each file in turn. `progress` is told of each number of boards done, and of their total in all files.
+/// Audits each file in turn. `progress` is told of each number of boards done, and of their total in all
+/// files.
 ///
 /// It takes charge of the process as [`audit_program`](super::program::audit_program) does.
 pub fn audit_solutions(

@@ -123,7 +123,8 @@ struct Batch<A> {
 }
 
 impl<A: Answer> Batch<A> {
-    /// Answers one chunk while another thread reads the next. Gives the error that ended the input, if one did.
+    /// Answers one chunk while another thread reads the next. Gives the error that ended the input, if one
+    /// did.
     fn answer_stream(
         &mut self,
         name: &str,

@@ -44,7 +44,8 @@ pub struct Args {
     /// The same seed draws the same sample
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Above 16 cells, the positions that the search for a row's `plies` may visit before it leaves that empty
+    /// Above 16 cells, the positions that the search for a row's `plies` may visit before it leaves that
+    /// empty
     #[arg(long, value_name = "N", default_value_t = EXPORT_BUDGET)]
     budget: u64,
     /// Write to this file instead of standard output

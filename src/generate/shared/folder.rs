@@ -42,7 +42,8 @@ impl Folder {
         Ok(Published { tally: record::decode(engine, pass, block, &stored).ok_or_else(damaged)?, file })
     }
 
-    /// Has `work` write the pages of a task, and then gives the file its name. A twin that it replaces is equal.
+    /// Has `work` write the pages of a task, and then gives the file its name. A twin that it replaces is
+    /// equal.
     pub fn publish(
         &self,
         engine: &Engine,

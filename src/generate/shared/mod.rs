@@ -1,7 +1,8 @@
 //! The same tasks on many machines, with the blocks in a folder that all of them see.
 //!
-//! A scheduler may run a task twice, even at once, and cannot stop one. So a [`Worker`] only publishes immutable
-//! files, through unique temporary names, and the [`Assembler`], which holds the lock, copies them into the table.
+//! A scheduler may run a task twice, even at once, and cannot stop one. So a [`Worker`] only publishes
+//! immutable files, through unique temporary names, and the [`Assembler`], which holds the lock, copies them
+//! into the table.
 
 mod assembler;
 mod folder;

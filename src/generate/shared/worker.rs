@@ -15,7 +15,8 @@ use crate::generate::sweep::{Inputs, Sweep};
 use crate::generate::{Engine, GenerateError, Pass, Simd, estimate, machine, schedule};
 use crate::index::{BlockId, Layout};
 
-/// A thread keeps blocks in up to this many times the room of the largest task, since later tasks may need them.
+/// A thread keeps blocks in up to this many times the room of the largest task, since later tasks may need
+/// them.
 const ROOM_FACTOR: u64 = 3;
 
 /// One process's part in a run. Its threads may run tasks side by side.
@@ -42,8 +43,8 @@ struct Desk {
 impl Worker {
     /// Joins the run with this `token`, to work on `threads` tasks at once within `memory` bytes.
     ///
-    /// It fails unless this machine sees the very `folder` that the [`Assembler`](super::Assembler) made, and can
-    /// write to it.
+    /// It fails unless this machine sees the very `folder` that the [`Assembler`](super::Assembler) made, and
+    /// can write to it.
     pub fn join(
         game: Game,
         folder: PathBuf,

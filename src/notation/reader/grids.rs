@@ -62,8 +62,8 @@ impl<R: Read> Reader<R> {
         }
     }
 
-    /// Reads a grid or the border above one, if the line starts one. It `is_board` if it could stand alone, and
-    /// follows `blanks` empty lines.
+    /// Reads a grid or the border above one, if the line starts one. It `is_board` if it could stand alone,
+    /// and follows `blanks` empty lines.
     pub(super) fn read_grid(&mut self, text: &str, is_board: bool, blanks: usize) -> bool {
         let (height, width) = (self.notation.height, self.notation.width);
         if is_board && text.bytes().filter(|&byte| byte == b',').count() + 1 == height * width {
@@ -84,7 +84,8 @@ impl<R: Read> Reader<R> {
         let has_other_reading = is_board || is_list || !row.is_clean() || length != width || is_rule(text);
         let grid = self.grids.gather(&self.notation, &mut self.source, row, blanks);
 
-        // Among boards on one line, ` X | O |   ` is one more, unless a rule or a blank line sets a grid apart.
+        // Among boards on one line, ` X | O |   ` is one more, unless a rule or a blank line sets a grid
+        // apart.
         if is_board && !grid.has_rules && (is_off_centre(text) || self.is_one_a_line() && blanks == 0) {
             return false;
         }

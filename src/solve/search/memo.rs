@@ -1,4 +1,5 @@
-//! The transposition table. It starts tiny and grows with the search, so an easy position costs next to nothing.
+//! The transposition table. It starts tiny and grows with the search, so an easy position costs next to
+//! nothing.
 
 use crate::game::Position;
 

@@ -1,7 +1,8 @@
 //! Solves a position of up to 64 cells by alpha-beta search, alone or guided by a table of values.
 //!
 //! Every search has a null window, and asks one question: can this player win by that move? With the last
-//! move of the game as the deadline it gives the value, and the earliest deadline that holds gives the distance.
+//! move of the game as the deadline it gives the value, and the earliest deadline that holds gives the
+//! distance.
 
 mod arena;
 mod memo;

@@ -141,7 +141,8 @@ impl Potential {
         potential
     }
 
-    /// Whether the total stays below a line when the opponent takes the weightiest cell, and the owner the next.
+    /// Whether the total stays below a line when the opponent takes the weightiest cell, and the owner the
+    /// next.
     #[inline]
     fn is_spent_after_best_block(&self) -> bool {
         let (best, second) = set_bits(self.cells)

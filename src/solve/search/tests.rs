@@ -62,7 +62,8 @@ fn solver(name: &str) -> Solver {
     Solver::new(name.parse().unwrap()).unwrap()
 }
 
-/// A position with `empty` cells left, reached by random moves that complete no line, if there are such moves.
+/// A position with `empty` cells left, reached by random moves that complete no line, if there are such
+/// moves.
 fn late_position(geometry: &Geometry, empty: usize, rng: &mut fastrand::Rng) -> Option<Position> {
     (empty..geometry.game().cell_count()).try_fold(Position::default(), |position, _| {
         let mover = position.to_move();

@@ -30,10 +30,12 @@ pub struct Args {
     /// What the labels say, if the file does not show it
     #[arg(long, value_parser = ["valid", "x-won", "status", "value", "move"])]
     label: Option<String>,
-    /// Write every row again with its verdict or grade: as JSON Lines if the name ends in .jsonl or .json, else as CSV
+    /// Write every row again with its verdict or grade: as JSON Lines if the name ends in .jsonl or .json,
+    /// else as CSV
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Above 16 cells, the positions that a search may visit for one board [default: 200000 with a table, else as for solve]
+    /// Above 16 cells, the positions that a search may visit for one board [default: 200000 with a table,
+    /// else as for solve]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// Print the report as JSON

@@ -25,7 +25,7 @@ _joined: dict[Run, _native.Worker] = {}
 _joining = threading.Lock()
 
 
-def run_task(run: Run, backward: bool, block: int, *_needs: None) -> None:
+def run_task(run: Run, backward: bool, block: int, _needs: list[None]) -> None:
     """Works out one block. It goes to the shared folder, so there is nothing to return."""
     with _joining:
         member = _joined.get(run)

@@ -148,22 +148,34 @@ def _submitted(
     futures: dict[_Task, _Future] = {}
     token = run[-1]
     try:
-        for place, (task, needs, _) in enumerate(tasks):
-            backward, block = task
-            futures[task] = client.submit(
+        for place, layer in enumerate(_layers(tasks)):
+            keys = [(f"noughts-{'values' if back else 'reach'}-{token:016x}", block) for back, block in layer]
+            submitted = client.map(
                 _worker.run_task,
-                run,
-                backward,
-                block,
-                *(futures[need] for need in needs),
-                key=(f"noughts-{'values' if backward else 'reach'}-{token:016x}", block),
+                [run] * len(layer),
+                *zip(*layer, strict=True),
+                [[futures[need] for need in needs] for needs in layer.values()],
+                key=keys,
                 # In this order a task finds the blocks that it reads still in memory.
                 priority=-place,
                 retries=retries,
             )
+            futures.update(zip(layer, submitted, strict=True))
         yield futures
     finally:
         _tidy(client, lambda: client.cancel(list(futures.values())))
+
+
+def _layers(tasks: list[tuple[_Task, list[_Task], int]]) -> Iterator[dict[_Task, list[_Task]]]:
+    """Runs of tasks that do not need each other. The scheduler takes a run almost as fast as one task."""
+    layer: dict[_Task, list[_Task]] = {}
+    for task, needs, _ in tasks:
+        if any(need in layer for need in needs):
+            yield layer
+            layer = {}
+        layer[task] = needs
+    if layer:
+        yield layer
 
 
 def _as_finished(client: distributed.Client, futures: dict[_Task, _Future], wait: float) -> Iterator[_Task]:

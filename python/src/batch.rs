@@ -19,6 +19,11 @@ const PART_BOARDS: usize = 1024;
 const PARTS_PER_THREAD: usize = 4;
 const UNREACHABLE: i8 = i8::MIN;
 
+// The bits that say what a cell holds. A stranger is none of 1, -1 and 0.
+const X_BIT: u32 = 0;
+const O_BIT: u32 = 1;
+const STRANGER_BIT: u32 = 2;
+
 /// How the bytes of a cell spell its number.
 #[derive(Clone, Copy)]
 pub struct Integer {
@@ -67,25 +72,25 @@ impl Batch<'_> {
     fn look_up_part(&self, first: usize, values: &mut [i8], gathered: &mut Vec<u8>) -> Result<()> {
         let part = self.bytes.slice(s![first..first + values.len(), .., .., ..]);
         let bytes = part.to_slice().unwrap_or_else(|| gather(part, gathered));
-        match part.dim().3 {
-            1 => self.look_up_cells::<1>(first, bytes, values),
-            2 => self.look_up_cells::<2>(first, bytes, values),
-            4 => self.look_up_cells::<4>(first, bytes, values),
-            8 => self.look_up_cells::<8>(first, bytes, values),
-            width => Err(bad_value(format!("no integer type has {width} bytes")).into()),
+        let kinds = match part.dim().3 {
+            1 => self.integer.kinds::<1>(bytes),
+            2 => self.integer.kinds::<2>(bytes),
+            4 => self.integer.kinds::<4>(bytes),
+            8 => self.integer.kinds::<8>(bytes),
+            width => return Err(bad_value(format!("no integer type has {width} bytes")).into()),
+        };
+        let (game, cells) = (self.table.game(), self.table.game().cell_count());
+        if kinds.iter().fold(0, |all, kind| all | kind) >> STRANGER_BIT != 0 {
+            let place = kinds.iter().take_while(|&kind| kind >> STRANGER_BIT == 0).count();
+            let (row, down, across) =
+                (first + place / cells, place % cells / game.cols(), place % game.cols());
+            let problem =
+                format!("row {row}: boards[{row}, {down}, {across}] is not 1 (X), -1 (O) or 0 (empty)");
+            return Err(bad_value(problem).into());
         }
-    }
-
-    fn look_up_cells<const WIDTH: usize>(&self, first: usize, bytes: &[u8], values: &mut [i8]) -> Result<()> {
-        let game = self.table.game();
-        let boards = bytes.as_chunks::<WIDTH>().0.chunks_exact(game.cell_count());
-        for ((row, cells), value) in (first..).zip(boards).zip(values) {
-            let (x, o) = self.integer.bitboards(cells).map_err(|cell| {
-                let (down, across) = (cell / game.cols(), cell % game.cols());
-                bad_value(format!(
-                    "row {row}: boards[{row}, {down}, {across}] is not 1 (X), -1 (O) or 0 (empty)"
-                ))
-            })?;
+        for (number, value) in values.iter_mut().enumerate() {
+            let board = &kinds[number * cells..];
+            let (x, o) = (bitboard(board, cells, X_BIT), bitboard(board, cells, O_BIT));
             *value = match self.table.value(&Board::from_bitboards(game, x, o).map_err(bad_value)?)? {
                 Some(Value::XWins) => 1,
                 Some(Value::OWins) => -1,
@@ -98,22 +103,30 @@ impl Batch<'_> {
 }
 
 impl Integer {
-    /// The cells that hold 1 and those that hold -1, or else the first that holds neither of them nor 0.
-    #[inline]
-    fn bitboards<const WIDTH: usize>(self, cells: &[[u8; WIDTH]]) -> std::result::Result<(u64, u64), usize> {
+    /// A byte for each cell, by a loop that the compiler vectorises, and eight spare ones for [`bitboard`].
+    fn kinds<const WIDTH: usize>(self, bytes: &[u8]) -> Vec<u8> {
         let mut one = [0; WIDTH];
         one[if self.big_endian { WIDTH - 1 } else { 0 }] = 1;
-        let (mut x, mut o, mut marked) = (0, 0, 0);
-        for &cell in cells.iter().rev() {
-            x = 2 * x + u64::from(cell == one);
-            o = 2 * o + u64::from(cell == [u8::MAX; WIDTH]);
-            marked = 2 * marked + u64::from(cell != [0; WIDTH]);
-        }
-        match marked & !(x | if self.signed { o } else { 0 }) {
-            0 => Ok((x, o)),
-            strangers => Err(strangers.trailing_zeros() as usize),
-        }
+        let kind = |&cell: &[u8; WIDTH]| {
+            let (is_x, is_o) = (cell == one, self.signed & (cell == [u8::MAX; WIDTH]));
+            let is_stranger = !is_x & !is_o & (cell != [0; WIDTH]);
+            u8::from(is_x) << X_BIT | u8::from(is_o) << O_BIT | u8::from(is_stranger) << STRANGER_BIT
+        };
+        let mut kinds = Vec::with_capacity(bytes.len() / WIDTH + 8);
+        kinds.extend(bytes.as_chunks::<WIDTH>().0.iter().map(kind));
+        kinds.extend([0; 8]);
+        kinds
     }
+}
+
+/// Gathers `bit` of the first `cells` of `kinds`, eight at a time.
+#[inline]
+fn bitboard(kinds: &[u8], cells: usize, bit: u32) -> u64 {
+    let eights = kinds.as_chunks::<8>().0[..cells.div_ceil(8)].iter().rev();
+    // The product has the lowest bit of each byte side by side in its top byte.
+    let gather =
+        |eight: u64| (eight >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    eights.fold(0, |board, &eight| board << 8 | gather(u64::from_le_bytes(eight))) & u64::MAX >> (64 - cells)
 }
 
 /// Copies a strided `part` into `buffer`, board after board.

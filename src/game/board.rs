@@ -111,9 +111,11 @@ impl Board {
         if x & o != 0 {
             return Err(BoardError::DoubleMark(game.cell_at((x & o).trailing_zeros() as usize)));
         }
-        let mut board = Board::empty(game);
-        board.chunks[0] = Position { x, o };
-        Ok(board)
+        let mut chunks = SmallVec::from_buf([Position { x, o }]);
+        if game.cell_count() > Position::MAX_CELLS {
+            chunks.resize(game.cell_count().div_ceil(Position::MAX_CELLS), Position::default());
+        }
+        Ok(Board { game, chunks })
     }
 
     /// The board that shows `position`, in a game of up to 64 cells.

@@ -141,7 +141,8 @@ impl Protocol {
                 .unwrap_or(line),
             _ => line,
         };
-        let is_word = |known: &str| known.as_bytes().eq_ignore_ascii_case(word);
+        // The plain comparison is quicker, and nearly always enough.
+        let is_word = |known: &str| known.as_bytes() == word || known.as_bytes().eq_ignore_ascii_case(word);
         self.vocabulary().iter().find(|(known, _)| is_word(known)).map(|&(_, claim)| Answer::Claim(claim))
     }
 

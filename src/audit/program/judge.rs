@@ -19,6 +19,7 @@ impl Judge<'_> {
     #[inline]
     pub fn judge(self, tally: &mut Tally, board: &Board, answer: Answer) -> Result<(), AnswerError> {
         match answer {
+            Answer::Claim(claim) if self.is_confirmed_by_lookup(board, claim) => Ok(()),
             Answer::Claim(claim) => {
                 let truth = self.referee.verdict(board, Player::X)?;
                 tally.judge(board, truth, claim, || [self.truth_in_words(truth), self.in_words(claim)]);
@@ -26,6 +27,13 @@ impl Judge<'_> {
             }
             Answer::Move(listed) => self.grade(tally, board, listed),
         }
+    }
+
+    /// Nearly every answer is a right yes or no, which the table settles without the rules.
+    #[inline]
+    fn is_confirmed_by_lookup(self, board: &Board, claim: Claim) -> bool {
+        let table = self.referee.table().filter(|_| matches!(claim, Claim::Valid | Claim::Invalid));
+        table.is_some_and(|table| table.contains(board).is_ok_and(|valid| Claim::valid_if(valid) == claim))
     }
 
     /// The right answer, as a report shows it.

@@ -50,8 +50,9 @@ fn pages() -> Vec<PathBuf> {
         .collect()
 }
 
-/// Runs the examples that `is_chosen`, each page in a folder of its own.
-fn run_examples(is_chosen: impl Fn(&str) -> bool) {
+/// Each page has a folder of its own.
+#[test]
+fn the_commands_in_the_manual_print_what_it_says() {
     let binaries = Path::new(env!("CARGO_BIN_EXE_noughts")).parent().unwrap();
     let search_path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let (mut ran, mut failures) = (0, Vec::new());
@@ -63,7 +64,7 @@ fn run_examples(is_chosen: impl Fn(&str) -> bool) {
             .current_dir(ROOT)
             .status();
         assert!(copy.unwrap().success());
-        for (command, expected) in examples(&page).into_iter().filter(|(command, _)| is_chosen(command)) {
+        for (command, expected) in examples(&page) {
             let mut shell = Command::new("sh");
             shell.args(["-c", &format!("exec 2>&1; {command}")]).current_dir(sandbox.path(""));
             let output = shell
@@ -79,21 +80,6 @@ fn run_examples(is_chosen: impl Fn(&str) -> bool) {
         }
     }
     assert!(ran > 0 && failures.is_empty(), "these print something else:\n\n{}", failures.join("\n"));
-}
-
-fn needs_python(command: &str) -> bool {
-    command.contains("python") || command.contains(".py")
-}
-
-#[test]
-fn the_commands_in_the_manual_print_what_it_says() {
-    run_examples(|command| !needs_python(command));
-}
-
-#[test]
-#[ignore = "needs python3"]
-fn the_python_commands_in_the_manual_print_what_it_says() {
-    run_examples(needs_python);
 }
 
 #[test]

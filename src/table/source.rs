@@ -22,17 +22,17 @@ pub struct Found {
 }
 
 /// The folder in which tables are looked for: `NOUGHTS_TABLES`, or else the platform's folder for data.
-pub fn tables_folder() -> Option<PathBuf> {
+fn tables_folder() -> Option<PathBuf> {
     let named = std::env::var_os("NOUGHTS_TABLES").filter(|folder| !folder.is_empty());
     named.map(PathBuf::from).or_else(|| Some(directories::BaseDirs::new()?.data_dir().join("noughts")))
 }
 
-/// Where in [`tables_folder`] the table of `game` belongs.
+/// Where in the tables folder the table of `game` belongs.
 pub fn default_path(game: Game) -> Option<PathBuf> {
     Some(tables_folder()?.join(format!("{game}.table")))
 }
 
-/// The games that have a table in [`tables_folder`] or in the program, in order.
+/// The games that have a table in the tables folder or in the program, in order.
 pub fn stored_games() -> Vec<Game> {
     let files = tables_folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
     let in_folder =

@@ -91,17 +91,6 @@ impl Protocol {
         matches!(self, Protocol::Leetcode | Protocol::Codeforces3c)
     }
 
-    /// The whole input of a program that is asked about `boards`.
-    pub fn input(self, game: Game, boards: &[Board]) -> Vec<u8> {
-        let mut input = Vec::new();
-        let mut writer = InputWriter::new(self, game, boards.len() as u64, &mut input);
-        input.reserve(boards.len() * (writer.text.len() + 1));
-        for board in boards {
-            writer.push(board, &mut input);
-        }
-        input
-    }
-
     /// A right answer for `board`, with no newline, or `None` if that is not in the [`domain`](Self::domain).
     /// Of several best moves it is the first.
     pub fn expected(self, referee: &Referee, board: &Board) -> Result<Option<String>, AnswerError> {
@@ -128,7 +117,6 @@ impl Protocol {
     }
 
     /// Reads one line of a program's output. Letter case and the spaces around it do not matter.
-    #[inline]
     pub fn read_answer(self, game: Game, line: &[u8]) -> Option<Answer> {
         let line = line.trim_ascii();
         let word = match self {
@@ -141,8 +129,7 @@ impl Protocol {
                 .unwrap_or(line),
             _ => line,
         };
-        // The plain comparison is quicker, and nearly always enough.
-        let is_word = |known: &str| known.as_bytes() == word || known.as_bytes().eq_ignore_ascii_case(word);
+        let is_word = |known: &str| known.as_bytes().eq_ignore_ascii_case(word);
         self.vocabulary().iter().find(|(known, _)| is_word(known)).map(|&(_, claim)| Answer::Claim(claim))
     }
 
@@ -273,8 +260,12 @@ mod tests {
     #[test]
     fn inputs_are_the_judges() {
         let boards = ["XO./.X./...", "O../.../..X"].map(|text| Board::parse(GAME, text).unwrap());
-        let input =
-            |protocol: Protocol, count| String::from_utf8(protocol.input(GAME, &boards[..count])).unwrap();
+        let input = |protocol, count: usize| {
+            let mut text = Vec::new();
+            let mut writer = InputWriter::new(protocol, GAME, count as u64, &mut text);
+            boards[..count].iter().for_each(|board| writer.push(board, &mut text));
+            String::from_utf8(text).unwrap()
+        };
         assert_eq!(input(Protocol::Lines, 2), "XO./.X./...\nO../.../..X\n");
         assert_eq!(input(Protocol::Leetcode, 1), "[\"XO \",\" X \",\"   \"]\n");
         assert_eq!(input(Protocol::Codeforces3c, 1), "X0.\n.X.\n...\n");

@@ -5,14 +5,18 @@
 //! pin          runs a batch, then smaller ones until each failure has its board
 //! session      what the threads share, and when to give up
 //! judge        one answer against the truth
-//! run          one process, fed and read without ever blocking
+//! run          one process, from its start to its end
+//! pipes        moves its bytes without ever blocking
+//! feed         its input, written as it is taken
 //! transcript   its output, cut into replies
 //! supervisor   process groups and signals
 //! ```
 
 mod batches;
+mod feed;
 mod judge;
 mod pin;
+mod pipes;
 mod run;
 mod session;
 mod shell;

@@ -61,7 +61,7 @@ impl<'a> Pinner<'a> {
         let boards = std::slice::from_ref(board);
         let run = self.run(boards, self.session.limits.timeout)?;
         let Some(failure) = self.failure_of(&run) else {
-            return self.accept(boards, &run.transcript.replies).map(|()| true);
+            return self.accept(boards, &run).map(|()| true);
         };
         self.fail(board, failure, true)?;
         self.tally.boards += 1;
@@ -71,12 +71,12 @@ impl<'a> Pinner<'a> {
     fn settle_together(&mut self, mut boards: &[Board], patience: Duration) -> Result<(), Halt> {
         while boards.len() > 1 {
             let run = self.run(boards, patience)?;
-            let replies = &run.transcript.replies;
-            let Some(failure) = self.failure_of(&run) else { return self.accept(boards, replies) };
-            let first_unanswered = replies.len().min(boards.len() - 1);
+            let replies = run.transcript.replies().len();
+            let Some(failure) = self.failure_of(&run) else { return self.accept(boards, &run) };
+            let first_unanswered = replies.min(boards.len() - 1);
             let trusted = if is_in_step(&run) { first_unanswered } else { 0 };
-            self.accept(&boards[..trusted], replies)?;
-            if trusted + 1 == replies.len() && is_in_step(&run) {
+            self.accept(&boards[..trusted], &run)?;
+            if trusted + 1 == replies && is_in_step(&run) {
                 // It answered them all, and then failed.
                 self.fail(&boards[trusted], failure, false)?;
                 self.tally.boards += 1;
@@ -154,10 +154,10 @@ impl<'a> Pinner<'a> {
         })
     }
 
-    fn accept(&mut self, boards: &[Board], replies: &[Reply]) -> Result<(), Halt> {
+    fn accept(&mut self, boards: &[Board], run: &Run) -> Result<(), Halt> {
         let judge = self.session.judge();
         let failure = |cause, got: &str| Failure { cause, got: got.to_owned(), note: None };
-        for (board, reply) in boards.iter().zip(replies) {
+        for (board, reply) in boards.iter().zip(run.transcript.replies()) {
             self.session.check_interrupt()?;
             match reply {
                 Reply::Answer(answer) => judge.judge(&mut self.tally, board, *answer)?,
@@ -187,5 +187,5 @@ fn is_in_step(run: &Run) -> bool {
         Ending::Exited(status) => !status.success(),
         ending => ending == Ending::Stalled,
     };
-    broke_down && !run.transcript.replies.iter().any(|reply| matches!(reply, Reply::Unreadable(_)))
+    broke_down && run.transcript.first_unreadable().is_none()
 }

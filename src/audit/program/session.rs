@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
+use super::feed::Feed;
 use super::judge::Judge;
 use super::run::{self, Ending, Patience, Run};
 use super::transcript::Transcript;
@@ -74,9 +75,9 @@ impl<'a> Session<'a> {
     /// The shell command that asks the program about `board` alone.
     pub(super) fn reproduction(&self, board: &Board) -> String {
         let Program { executable, arguments, protocol, .. } = self.program;
-        let input = protocol.input(board.game(), std::slice::from_ref(board));
+        let mut feed = Feed::new(*protocol, board.game(), std::slice::from_ref(board));
         shell::piped(
-            &String::from_utf8_lossy(&input),
+            &String::from_utf8_lossy(feed.next_bytes()),
             &shell::shell_command([executable].into_iter().chain(arguments)),
         )
     }
@@ -98,7 +99,7 @@ impl<'a> Session<'a> {
         let run = run::run(
             self.supervisor,
             self.program,
-            &self.program.protocol.input(game, boards),
+            Feed::new(self.program.protocol, game, boards),
             Transcript::new(self.program, game, boards.len()),
             Patience { answer: patience, parting },
             |replies| {

@@ -11,6 +11,9 @@ const SHOWN_CHARS: usize = 160;
 /// How much of the end of standard error is kept.
 const KEPT_ERROR_BYTES: usize = 8192;
 
+/// So many different lines are recognised when they come again. Few protocols have more answers.
+const REMEMBERED_LINES: usize = 8;
+
 /// What a harness prints before an exception.
 const RAISED: &[u8] = b"raised ";
 
@@ -28,7 +31,11 @@ pub(super) struct Transcript<'a> {
     program: &'a Program,
     game: Game,
     expected: usize,
-    pub replies: Vec<Reply>,
+    /// The replies in order, as places in `readings`. Most repeat one, and a whole [`Reply`] is ten times this.
+    replies: Vec<u32>,
+    readings: Vec<Reply>,
+    /// The lines of the first readings.
+    remembered: Vec<Box<[u8]>>,
     /// What it printed beyond the protocol, if it did. Nothing more is read then.
     pub excess: Option<String>,
     unfinished_line: Vec<u8>,
@@ -37,9 +44,24 @@ pub(super) struct Transcript<'a> {
 
 impl<'a> Transcript<'a> {
     pub fn new(program: &'a Program, game: Game, expected: usize) -> Transcript<'a> {
-        let (unfinished_line, errors) = Default::default();
+        let (readings, remembered, unfinished_line, errors) = Default::default();
         let replies = Vec::with_capacity(expected);
-        Transcript { program, game, expected, replies, excess: None, unfinished_line, errors }
+        Transcript {
+            program,
+            game,
+            expected,
+            replies,
+            readings,
+            remembered,
+            excess: None,
+            unfinished_line,
+            errors,
+        }
+    }
+
+    /// The replies so far, in order.
+    pub fn replies(&self) -> impl ExactSizeIterator<Item = &Reply> {
+        self.replies.iter().map(|&reading| &self.readings[reading as usize])
     }
 
     /// How many replies are still to come.
@@ -71,7 +93,7 @@ impl<'a> Transcript<'a> {
         self.hear_line(&line);
     }
 
-    #[inline]
+    #[inline(always)]
     fn hear_line(&mut self, line: &[u8]) {
         let line = line.trim_ascii();
         if line.is_empty() || self.excess.is_some() {
@@ -80,22 +102,38 @@ impl<'a> Transcript<'a> {
         if self.owed() == 0 {
             return self.excess = Some(self.describe_extra(line));
         }
-        self.replies.push(match self.program.protocol.read_answer(self.game, line) {
+        let known = self.remembered.iter().position(|known| **known == *line);
+        let reading = known.unwrap_or_else(|| self.add_reading(line));
+        self.replies.push(reading as u32);
+    }
+
+    #[cold]
+    fn add_reading(&mut self, line: &[u8]) -> usize {
+        if self.remembered.len() < REMEMBERED_LINES {
+            self.remembered.push(line.into());
+        }
+        self.readings.push(match self.program.protocol.read_answer(self.game, line) {
             Some(answer) => Reply::Answer(answer),
             None => match line.strip_prefix(RAISED).filter(|_| self.program.is_harness) {
                 Some(exception) => Reply::Raised(shown(exception).into()),
                 None => Reply::Unreadable(shown(line).into()),
             },
         });
+        self.readings.len() - 1
     }
 
     /// The line too many may have come before the answer, as a prompt does.
+    #[cold]
     fn describe_extra(&self, last: &[u8]) -> String {
-        let extra = self.replies.iter().find_map(|reply| match reply {
-            Reply::Unreadable(text) => Some(text.to_string()),
+        format!("a line too many: {}", self.first_unreadable().unwrap_or(&shown(last)))
+    }
+
+    /// The first line that is no answer, if there is one.
+    pub fn first_unreadable(&self) -> Option<&str> {
+        self.readings.iter().find_map(|reply| match reply {
+            Reply::Unreadable(text) => Some(&**text),
             _ => None,
-        });
-        format!("a line too many: {}", extra.unwrap_or_else(|| shown(last)))
+        })
     }
 
     /// Takes the next bytes of standard error.

@@ -2,6 +2,7 @@
 
 import argparse
 import hashlib
+import statistics
 import sys
 import tempfile
 import time
@@ -32,17 +33,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", default="5x5k4")
     parser.add_argument("--folder", help="where to write; it needs room for twice the table")
+    parser.add_argument("--rounds", type=int, default=3, help="how often the two take turns")
     args = parser.parse_args()
 
-    with tempfile.TemporaryDirectory(dir=args.folder) as folder:
+    ratios = []
+    with (
+        tempfile.TemporaryDirectory(dir=args.folder) as folder,
+        local_cluster(2) as cluster,
+        distributed.Client(cluster) as client,
+    ):
         path = Path(folder, "table")
-        threads, expected = measure(lambda: noughts.generate(args.game, path, threads=2))
-        with local_cluster(2) as cluster, distributed.Client(cluster) as client:
+        # Untimed, so that each timed run follows the deletion of a table. Fresh pages can cost much more.
+        _, expected = measure(lambda: noughts.generate(args.game, path, threads=2))
+        for _ in range(args.rounds):
+            threads, _ = measure(lambda: noughts.generate(args.game, path, threads=2))
             workers, found = measure(lambda: noughts.dask.generate(args.game, path, client))
-    if found != expected:
-        sys.exit("the tables differ")
-    print(f"{args.game}: generate {threads:.1f} s, Dask {workers:.1f} s, {workers / threads:.2f} times")
-    sys.exit(workers > TARGET * threads)
+            if found != expected:
+                sys.exit("the tables differ")
+            ratios.append(workers / threads)
+            print(f"{args.game}: generate {threads:.1f} s, Dask {workers:.1f} s, {ratios[-1]:.2f} times")
+    sys.exit(statistics.median(ratios) > TARGET)
 
 
 if __name__ == "__main__":

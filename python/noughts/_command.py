@@ -80,9 +80,14 @@ def _positive(text: str) -> int:
 @contextlib.contextmanager
 def local_cluster(workers: int | None) -> Iterator[distributed.LocalCluster]:
     """One-thread worker processes, by default one for each core, that listen on loopback only."""
-    with (
+    settings = {
         # By default Dask gives up on a worker that takes 15 s to restart, as one does on a busy machine.
-        dask.config.set({"distributed.deploy.lost-worker-timeout": "10 minutes"}),
+        "distributed.deploy.lost-worker-timeout": "10 minutes",
+        # Only the dashboard would show the profile.
+        "distributed.worker.profile.enabled": False,
+    }
+    with (
+        dask.config.set(settings),
         distributed.LocalCluster(
             n_workers=workers,
             threads_per_worker=1,

@@ -16,6 +16,9 @@ from ._errors import ClusterError, GenerateError
 Run: TypeAlias = tuple[str, str, str, int]
 """The client's version, the game, the shared folder and the token. Any version can unpickle a tuple."""
 
+Task: TypeAlias = tuple[bool, int]
+"""Whether it is of the backward pass, and its block."""
+
 T = TypeVar("T")
 
 # Dask pauses a worker at 80% of its limit, and its own objects need some of that.
@@ -25,8 +28,8 @@ _joined: dict[Run, _native.Worker] = {}
 _joining = threading.Lock()
 
 
-def run_task(run: Run, backward: bool, block: int, _needs: list[None]) -> None:
-    """Works out one block. It goes to the shared folder, so there is nothing to return."""
+def run_tasks(run: Run, tasks: tuple[Task, ...], _needs: list[None]) -> None:
+    """Works out some blocks. They go to the shared folder, so there is nothing to return."""
     with _joining:
         member = _joined.get(run)
         if member is None:
@@ -38,7 +41,8 @@ def run_task(run: Run, backward: bool, block: int, _needs: list[None]) -> None:
             # Joining takes a while, and the client's release may have come meanwhile.
             if member.is_obsolete():
                 release(run)
-    member.run(backward, block)
+    for task in tasks:
+        member.run(*task)
 
 
 def check(run: Run, worker: distributed.Worker) -> None:

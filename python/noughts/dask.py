@@ -20,13 +20,18 @@ from . import _native, _worker
 from ._errors import ClusterError
 from ._input import StrPath, target, whole_number
 from ._records import Generated, read
-from ._worker import Run
+from ._worker import Run, Task
 
 __all__ = ["generate"]
 
-_Task: TypeAlias = tuple[bool, int]
+_Batch: TypeAlias = tuple[Task, ...]
+"""The tasks that go to Dask as one."""
+_Graph: TypeAlias = dict[Task, tuple[list[Task], int]]
+"""Each task, in order, with those that it needs and its size."""
 _Future: TypeAlias = "distributed.Future[None]"
 
+# Dask spends milliseconds on whatever it is given, and most blocks are less work than that.
+_BATCH_BYTES = 32 << 20
 _POLL_SECONDS = 0.25
 _log = logging.getLogger(__name__)
 
@@ -64,16 +69,15 @@ def generate(
         _wait_for_workers(client, wait)
         _check_workers(client, run)
 
-        tasks = assembler.tasks()
-        sizes = {task: size for task, _, size in tasks}
-        done, total = 0, sum(sizes.values())
+        graph = {task: (needs, size) for task, needs, size in assembler.tasks()}
+        done, total = 0, sum(size for _, size in graph.values())
         report = progress or (lambda _done, _total: None)
         report(done, total)
-        with _submitted(client, run, tasks, retries) as futures:
+        with _submitted(client, run, graph, retries) as futures:
             for backward, block in _as_finished(client, futures, wait):
                 if backward:
                     assembler.collect(block)
-                done += sizes[backward, block]
+                done += graph[backward, block][1]
                 report(done, total)
 
         # What earlier runs left is collected here, a block at a time so that Ctrl-C is heard.
@@ -142,46 +146,58 @@ def _check_workers(client: distributed.Client, run: Run) -> None:
 
 @contextlib.contextmanager
 def _submitted(
-    client: distributed.Client, run: Run, tasks: list[tuple[_Task, list[_Task], int]], retries: int
-) -> Iterator[dict[_Task, _Future]]:
+    client: distributed.Client, run: Run, graph: _Graph, retries: int
+) -> Iterator[dict[_Batch, _Future]]:
     """Hands the graph to Dask, and takes it back on the way out."""
-    futures: dict[_Task, _Future] = {}
+    futures: dict[_Batch, _Future] = {}
+    future_of: dict[Task, _Future] = {}
     token = run[-1]
     try:
-        for place, layer in enumerate(_layers(tasks)):
-            keys = [(f"noughts-{'values' if back else 'reach'}-{token:016x}", block) for back, block in layer]
+        for place, layer in enumerate(_layers(graph)):
+            batches = list(_batches(graph, layer))
+            firsts = [batch[0] for batch in batches]
             submitted = client.map(
-                _worker.run_task,
-                [run] * len(layer),
-                *zip(*layer, strict=True),
-                [[futures[need] for need in needs] for needs in layer.values()],
-                key=keys,
+                _worker.run_tasks,
+                [run] * len(batches),
+                batches,
+                [list({future_of[need] for task in batch for need in graph[task][0]}) for batch in batches],
+                key=[(f"noughts-{'values' if back else 'reach'}-{token:016x}", at) for back, at in firsts],
                 # In this order a task finds the blocks that it reads still in memory.
                 priority=-place,
                 retries=retries,
             )
-            futures.update(zip(layer, submitted, strict=True))
+            futures.update(zip(batches, submitted, strict=True))
+            future_of.update((task, futures[batch]) for batch in batches for task in batch)
         yield futures
     finally:
         _tidy(client, lambda: client.cancel(list(futures.values())))
 
 
-def _layers(tasks: list[tuple[_Task, list[_Task], int]]) -> Iterator[dict[_Task, list[_Task]]]:
+def _layers(graph: _Graph) -> Iterator[list[Task]]:
     """Runs of tasks that do not need each other. The scheduler takes a run almost as fast as one task."""
-    layer: dict[_Task, list[_Task]] = {}
-    for task, needs, _ in tasks:
+    layer: dict[Task, None] = {}
+    for task, (needs, _) in graph.items():
         if any(need in layer for need in needs):
-            yield layer
+            yield list(layer)
             layer = {}
-        layer[task] = needs
+        layer[task] = None
     if layer:
-        yield layer
+        yield list(layer)
 
 
-def _as_finished(client: distributed.Client, futures: dict[_Task, _Future], wait: float) -> Iterator[_Task]:
+def _batches(graph: _Graph, layer: list[Task]) -> Iterator[_Batch]:
+    start = size = 0
+    for end, task in enumerate(layer, 1):
+        size += graph[task][1]
+        if size >= _BATCH_BYTES or end == len(layer):
+            yield tuple(layer[start:end])
+            start, size = end, 0
+
+
+def _as_finished(client: distributed.Client, futures: dict[_Batch, _Future], wait: float) -> Iterator[Task]:
     """Like `distributed.as_completed`, but it notices when the last worker has gone."""
     ended: queue.SimpleQueue[_Future] = queue.SimpleQueue()
-    left = {future.key: task for task, future in futures.items()}
+    left = {future.key: batch for batch, future in futures.items()}
     for future in futures.values():
         future.add_done_callback(ended.put)
     while left:
@@ -194,7 +210,7 @@ def _as_finished(client: distributed.Client, futures: dict[_Task, _Future], wait
             raise ClusterError("the tasks were cancelled, or the scheduler has gone")
         if future.status == "error":
             future.result()
-        yield left.pop(future.key)
+        yield from left.pop(future.key)
 
 
 if __name__ == "__main__":

@@ -41,6 +41,12 @@ def path(tmp_path):
     return tmp_path / "t"
 
 
+@pytest.fixture(autouse=True)
+def small_batches(monkeypatch):
+    """Each ply of so small a game would be one batch, and only one worker busy."""
+    monkeypatch.setattr(noughts.dask, "_BATCH_BYTES", 256)
+
+
 def wait_until(holds):
     while not holds():
         time.sleep(0.02)
@@ -53,18 +59,19 @@ def before_each_task(client, hook):
     def install():
         from noughts import _worker
 
-        real = _worker.real_run_task = _worker.run_task
+        real = _worker.real_run_tasks = _worker.run_tasks
 
-        def run_task(run, backward, block, *needs):
-            hook(backward, block)
-            real(run, backward, block, *needs)
+        def run_tasks(run, tasks, needs):
+            for task in tasks:
+                hook(*task)
+                real(run, [task], needs)
 
-        _worker.run_task = run_task
+        _worker.run_tasks = run_tasks
 
     def remove():
         from noughts import _worker
 
-        _worker.run_task = vars(_worker).pop("real_run_task", _worker.run_task)
+        _worker.run_tasks = vars(_worker).pop("real_run_tasks", _worker.run_tasks)
 
     client.wait_for_workers(2)
     client.run(install)
@@ -162,6 +169,32 @@ def test_twins_and_damaged_blocks_do_no_harm(path, expected):
             block.write_bytes(block.read_bytes()[:-1])
     second = _native.Assembler(GAME, path)
     work(second, None)
+    second.finish()
+    assert path.read_bytes() == expected
+
+
+def test_spent_blocks_are_freed_and_come_back_from_the_table_when_needed(path, expected):
+    with contextlib.closing(_native.Assembler(GAME, path)) as first:
+        worker = _native.Worker(GAME, first.folder(), first.token(), 1, None)
+        tasks = [task for task, _, _ in first.tasks()]
+        for backward, block in tasks:
+            worker.run(backward, block)
+            if backward:
+                first.collect(block)
+        assert sum(file.stat().st_size for file in first.folder().iterdir()) < len(expected) / 4
+        # Dask does this with the tasks of a worker that has died.
+        for task in tasks:
+            worker.run(*task)
+
+    with open(f"{path}.partial/table", "r+b") as table:
+        table.seek(len(expected) // 2)
+        table.write(b"damage")
+    second = _native.Assembler(GAME, path)
+    worker = _native.Worker(GAME, second.folder(), second.token(), 1, None)
+    left = [task for task, _, _ in second.tasks()]
+    assert len(left) in (2, 4)
+    for task in left:
+        worker.run(*task)
     second.finish()
     assert path.read_bytes() == expected
 

@@ -16,7 +16,7 @@ use crate::generate::run::Run;
 use crate::generate::workshop::Workshop;
 use crate::generate::{GenerateError, Generated, Generator, Pass, Progress};
 use crate::index::BlockId;
-use crate::store::Medium;
+use crate::store::{Extent, Medium, Planes, Spool};
 
 /// A task that is left to do.
 #[derive(Clone, Debug)]
@@ -57,6 +57,7 @@ impl Assembler {
             let mut assembler =
                 Assembler { run, workshop, path, folder, token, stages, published: HashSet::new() };
             assembler.take_stock()?;
+            assembler.republish()?;
             Ok(assembler)
         };
         prepare().map_err(GenerateError::writing(path))
@@ -77,11 +78,12 @@ impl Assembler {
         self.stages.len()
     }
 
-    /// The tasks that were left when the run began, each after those that it needs.
+    /// The tasks that are left when the run begins, each after those that it needs.
     pub fn tasks(&self) -> Vec<SharedTask> {
         let layout = self.run.engine.layout();
         let is_left = |&(pass, block): &(Pass, BlockId)| {
-            !self.published.contains(&(pass, block)) && !self.published.contains(&(Pass::Backward, block))
+            let is_published = |pass| self.published.contains(&(pass, block));
+            !(is_published(pass) || is_published(Pass::Backward) || self.is_collected(block))
         };
         let task = |(pass, block): (Pass, BlockId)| {
             let sources = pass.sources(layout, block).into_iter().flatten().map(|source| (pass, source));
@@ -94,7 +96,11 @@ impl Assembler {
 
     /// Copies the values of `block` into the table, once a worker has published them.
     pub fn collect(&mut self, block: BlockId) -> Result<(), GenerateError> {
-        self.copy(block).map_err(GenerateError::writing(&self.path))
+        if !self.is_collected(block) {
+            self.copy(block).map_err(GenerateError::writing(&self.path))?;
+            self.free_around(block);
+        }
+        Ok(())
     }
 
     /// Collects what is left, and puts the table in place. All tasks must be finished.
@@ -109,6 +115,21 @@ impl Assembler {
     /// Ends the run unfinished, so that no worker joins it any more. The finished blocks stay for the next.
     pub fn abandon(self) {
         fs::remove_file(self.folder.marker(self.token)).ok();
+    }
+
+    fn is_collected(&self, block: BlockId) -> bool {
+        self.stages.get(block).is_some_and(|stage| stage.is_past(Pass::Backward))
+    }
+
+    /// `block`, and those whose tasks read it.
+    fn around(&self, block: BlockId) -> impl Iterator<Item = BlockId> + use<> {
+        let neighbours = Pass::BOTH.map(|pass| pass.sources(self.run.engine.layout(), block));
+        neighbours.into_iter().flatten().flatten().chain([block])
+    }
+
+    /// Whether nobody will read the published values of `block` any more.
+    fn is_spent(&self, block: BlockId) -> bool {
+        self.around(block).all(|block| self.is_collected(block))
     }
 
     fn all_tasks(&self) -> impl Iterator<Item = (Pass, BlockId)> {
@@ -145,23 +166,45 @@ impl Assembler {
         Ok(())
     }
 
+    /// Publishes the blocks that only the table has, as far as the tasks that are left read them.
+    fn republish(&self) -> io::Result<()> {
+        let is_missed = |&block: &BlockId| {
+            self.is_collected(block)
+                && !self.is_spent(block)
+                && !self.published.contains(&(Pass::Backward, block))
+        };
+        let draft = self.run.draft(&self.workshop.raw, &self.workshop.ledger);
+        (0..self.block_count()).filter(is_missed).try_for_each(|block| {
+            self.folder.publish(&self.run.engine, Pass::Backward, block, |file| {
+                self.copy_values(block, draft.extent(block), file).map(|()| self.stages[block].tally())
+            })
+        })
+    }
+
     fn copy(&mut self, block: BlockId) -> io::Result<()> {
-        let stage = self.stages.get_mut(block).ok_or(io::ErrorKind::InvalidInput)?;
-        if !stage.is_past(Pass::Backward) {
-            let Run { engine, pool, .. } = &self.run;
-            let draft = self.run.draft(&self.workshop.raw, &self.workshop.ledger);
-            let file = self.folder.open(engine, Pass::Backward, block)?;
-            let (from, to) = (file.extent(), draft.extent(block));
-            let write =
-                |pages: &[u8], offset| self.workshop.raw.write_at(pages, to.start + offset - from.start);
-            pool.install(|| engine.check_block(block, Pass::Backward.planes(), from, write))?;
-            draft.record(Pass::Backward, block, file.tally)?;
-            *stage = Stage::Values(file.tally);
-        }
-        // The published values stand in for the reach from now on.
-        if self.folder.path(Pass::Backward, block).exists() {
-            fs::remove_file(self.folder.path(Pass::Forward, block)).ok();
-        }
+        let draft = self.run.draft(&self.workshop.raw, &self.workshop.ledger);
+        let file = self.folder.open(&self.run.engine, Pass::Backward, block)?;
+        self.copy_values(block, file.extent(), draft.extent(block))?;
+        draft.record(Pass::Backward, block, file.tally)?;
+        self.stages[block] = Stage::Values(file.tally);
         Ok(())
+    }
+
+    fn copy_values(&self, block: BlockId, from: Extent, to: Extent) -> io::Result<()> {
+        let spool = Spool::new(to.medium);
+        let write = |pages: &[u8], offset| spool.write_at(pages, to.start + offset - from.start);
+        self.run.pool.install(|| self.run.engine.check_block(block, Planes::Values, from, write))
+    }
+
+    /// Frees the files that collecting `block` has made needless. A failure only costs disk until the end.
+    fn free_around(&self, block: BlockId) {
+        // Its published values stand in for its reach.
+        fs::remove_file(self.folder.path(Pass::Forward, block)).ok();
+        for spent in self.around(block).filter(|&block| self.is_spent(block)) {
+            // The record stays, so that a task that is run again knows that it is finished.
+            self.folder
+                .publish(&self.run.engine, Pass::Backward, spent, |_| Ok(self.stages[spent].tally()))
+                .ok();
+        }
     }
 }

@@ -1,4 +1,5 @@
-//! The shared block store: a file for each finished task, with its record and then its pages.
+//! The shared block store: a file for each finished task, with its record and then, for as long as they
+//! are needed, its pages.
 
 use std::fs::{File, Permissions};
 use std::io;

@@ -25,6 +25,7 @@ mod export;
 mod game;
 mod generate;
 mod index;
+mod named;
 mod notation;
 mod play;
 mod rules;
@@ -33,6 +34,7 @@ mod serve;
 mod solve;
 mod store;
 mod table;
+mod text;
 
 pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
 pub use generate::{Estimate, GenerateError, Generated, Generator, Progress};
@@ -49,22 +51,22 @@ pub use table::{
 #[doc(hidden)]
 pub mod internal {
     pub use crate::audit::verify::{EntrySample, Verification, verify};
-    pub use crate::game::{Bytes, Escaped, Geometry, ListedMove, Position, Target, Thousands, set_bits};
+    pub use crate::game::{Geometry, ListedMove, Position, Target, set_bits};
     pub use crate::generate::{Assembler, Pass, SharedTask, Simd, Worker, room_for, with_simd};
     pub use crate::notation::{
         Column, Columns, Entry, Field, MoveFormat, OptionError, Options, Order, ReadError, Reader, Record,
-        Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_move, parse_moves,
-        spreadsheet_cell,
+        Symbols, draw_grid, judge_grid, leetcode_array, parse_entry, parse_moves, spreadsheet_cell,
     };
     pub use crate::play::{Hint, MachineMove, Request, Seat, Session};
     #[cfg(feature = "serve")]
     pub use crate::serve::serve;
-    pub use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Outcome, Solver};
+    pub use crate::solve::{Analysis, DEFAULT_BUDGET, MAX_EXACT_CELLS, OutOfBudget, Outcome, Solver};
     pub use crate::store::OutputFile;
     pub use crate::table::{
-        Found, check_entry, default_path, explanation, solve_checked, starter, stored_games,
+        Found, Mistake, Review, check_entry, default_path, explaining, explanation, highlights, review,
+        solve_checked, stored_games,
     };
-    pub use crate::table::{Mistake, Review, review};
+    pub use crate::text::{Bytes, Counted, Escaped, Thousands};
 
     /// The audits, and the boards and protocols that they use.
     pub mod audit {
@@ -79,7 +81,6 @@ pub mod internal {
         pub use crate::audit::sample::sample;
         #[cfg(feature = "cli")]
         pub use crate::audit::solutions::{Graded, Toolchain, audit_solutions};
-        pub use crate::audit::tally::simplest_first;
     }
 
     /// Labelled boards, streamed.

@@ -2,7 +2,9 @@
 
 use noughts::audit::Audit;
 use noughts::internal::audit::run_sequentially;
-use noughts::internal::{Entry, Escaped, Options, check_entry, judge_grid, parse_entry, solve_checked};
+use noughts::internal::{
+    Entry, Escaped, MAX_EXACT_CELLS, Options, check_entry, judge_grid, parse_entry, solve_checked,
+};
 use noughts::{Board, Player, Turn};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
@@ -11,9 +13,6 @@ use pyo3::types::PyList;
 use crate::error::{Result, bad_value};
 use crate::interrupt::wait_for;
 use crate::{parse_game, to_json};
-
-/// Up to here an answer comes too soon to be worth a thread that Ctrl-C can leave behind.
-const QUICK_CELLS: usize = 16;
 
 #[pyclass(frozen, module = "noughts._native")]
 pub struct Referee(pub noughts::Referee);
@@ -55,7 +54,8 @@ impl Referee {
     fn solve(&self, py: Python<'_>, board: &str) -> Result<String> {
         let (referee, entry) = (self.0.clone(), self.read(board)?);
         let solve = move || solve_checked(&referee, check_entry(&referee, &entry)?);
-        let is_quick = self.0.game().cell_count() <= QUICK_CELLS;
+        // Up to here an answer comes too soon to be worth a thread that Ctrl-C can leave behind.
+        let is_quick = self.0.game().cell_count() <= MAX_EXACT_CELLS;
         Ok(to_json(&if is_quick { py.detach(solve) } else { wait_for(py, solve)? }?))
     }
 

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::boards::AllBoards;
 use super::sample::sample;
-use crate::game::{Board, Game, Thousands};
+use crate::game::{Board, Game};
 use crate::rules::Verdict;
 use crate::table::{AnswerError, Referee, TableError};
+use crate::text::Thousands;
 
 /// An audit stops after this many failures, unless told otherwise.
 pub(super) const MAX_FAILURES: u64 = 100;
@@ -77,7 +78,8 @@ impl Reach {
 }
 
 impl Audit {
-    /// An audit against a [`Table`](crate::Table), or against a [`Referee`]'s. X moves first.
+    /// An audit against a [`Table`](crate::Table), or against a [`Referee`]'s table or rules. X always moves
+    /// first: a referee's options for the turn do not apply.
     pub fn new(truth: impl Into<Referee>) -> Audit {
         Audit { referee: truth.into(), sample: None, seed: 0 }
     }

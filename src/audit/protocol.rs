@@ -5,10 +5,11 @@ use std::str::FromStr;
 
 use super::boards::Domain;
 use super::claim::Claim;
-use crate::game::{Board, Cell, Escaped, Game, ListedMove, Player, Position, Reason, Status, set_bits};
+use crate::game::{Board, Cell, Game, ListedMove, Player, Position, Reason, Status, set_bits};
 use crate::notation::{judge_grid, leetcode_array, parse_move};
 use crate::rules::Verdict;
 use crate::table::{AnswerError, Referee};
+use crate::text::Escaped;
 
 /// How a program is asked, and how it answers. Each works for any game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::game::{Board, Escaped, Game, Thousands};
+use crate::game::{Board, Game};
+use crate::named::named_enum;
+use crate::text::{Counted, Escaped};
 
 /// What an audit found. It prints for people, and serializes to the JSON of `noughts audit`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -61,26 +63,27 @@ pub struct Group {
     pub note: Option<String>,
 }
 
-/// How an answer can fall short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// An invalid board is called valid.
-    FalseAccept,
-    /// A valid board is called invalid.
-    FalseReject,
-    /// The winner, the turn or the move is wrong.
-    WrongResult,
-    /// There is no usable answer.
-    Failure,
-    /// A move keeps the result, but is not the best.
-    SlowerMove,
+named_enum! {
+    /// How an answer can fall short.
+    #[derive(PartialOrd, Ord)]
+    #[non_exhaustive]
+    Kind {
+        /// An invalid board is called valid.
+        FalseAccept = "false-accept",
+        /// A valid board is called invalid.
+        FalseReject = "false-reject",
+        /// The winner, the turn or the move is wrong.
+        WrongResult = "wrong-result",
+        /// There is no usable answer.
+        Failure = "failure",
+        /// A move keeps the result, but is not the best.
+        SlowerMove = "slower-move",
+    }
 }
 
 impl Kind {
     /// `count` of them, in words: `2 false accepts`.
-    fn counted(self, count: u64) -> String {
+    fn counted(self, count: u64) -> Counted {
         let noun = match self {
             Kind::FalseAccept => "false accept",
             Kind::FalseReject => "false reject",
@@ -88,12 +91,8 @@ impl Kind {
             Kind::Failure => "failure",
             Kind::SlowerMove => "slower move",
         };
-        counted(count, noun)
+        Counted(count, noun)
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", Thousands(count), if count == 1 { "" } else { "s" })
 }
 
 impl Report {
@@ -103,7 +102,7 @@ impl Report {
     }
 
     fn write_summary(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.game, counted(self.boards, "board"))?;
+        write!(f, "{}: {}", self.game, Counted(self.boards, "board"))?;
         if let Some(seed) = self.seed {
             write!(f, " (a sample, with seed {seed})")?;
         }

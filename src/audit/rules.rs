@@ -41,7 +41,7 @@ pub fn audit_rules(
         tally.boards = part.end - part.start;
         selection.try_for_each(part, |board| {
             let verdict = match checker {
-                Checker::Exact => rules::check(board, Player::X)?,
+                Checker::Exact => rules::check(board, Player::X).map_err(AnswerError::undecided)?,
                 Checker::FourRules => rules::four_rules(board, Player::X),
             };
             compare(&mut tally, table, &geometry, board, verdict).map_err(AnswerError::from)

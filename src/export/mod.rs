@@ -12,9 +12,10 @@ use rayon::prelude::*;
 pub use selection::{EXPORT_BUDGET, Format, Selection, Set};
 
 use crate::audit::protocol::{InputWriter, Protocol};
-use crate::game::{Board, Bytes, Position, Thousands};
+use crate::game::{Board, Position};
 use crate::solve::MAX_EXACT_CELLS;
 use crate::table::{AnswerError, Referee, Table, TableError};
+use crate::text::{Bytes, Thousands};
 use members::Members;
 use row::{CSV_HEADER, Printer, Row};
 

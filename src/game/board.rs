@@ -19,7 +19,7 @@ use super::{Cell, Game, Player, Position, Reason};
 /// assert_eq!(board.to_string(), ".../.X./...");
 /// # Ok::<(), noughts::BoardError>(())
 /// ```
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub struct Board {
     game: Game,
     /// The cells in reading order, 64 at a time. Bits past the last cell are zero.
@@ -212,6 +212,12 @@ impl fmt::Display for Board {
         }
         text.pop();
         f.pad(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Board({}, {self})", self.game)
     }
 }
 

@@ -2,13 +2,12 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// A place on a board. Rows and columns count from 1, with row 1 on top.
 ///
 /// It prints as `r3c1`, and is `[3, 1]` in JSON. Cells sort in reading order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(into = "[u8; 2]")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Cell {
     row: u8,
     col: u8,
@@ -39,14 +38,16 @@ impl Cell {
     }
 }
 
-impl From<Cell> for [u8; 2] {
-    fn from(cell: Cell) -> [u8; 2] {
-        [cell.row, cell.col]
+impl Serialize for Cell {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        [self.row, self.col].serialize(serializer)
     }
 }
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "r{}c{}", self.row, self.col)
+        let text = format_args!("r{}c{}", self.row, self.col);
+        // An export prints millions, none of them padded.
+        if f.width().is_some() { f.pad(&text.to_string()) } else { f.write_fmt(text) }
     }
 }

@@ -6,7 +6,6 @@ mod listed_move;
 mod name;
 mod outcome;
 mod position;
-mod text;
 
 pub use board::{Board, BoardError};
 pub use cell::Cell;
@@ -14,7 +13,6 @@ pub use listed_move::{ListedMove, Target};
 pub use name::GameError;
 pub use outcome::{Player, Reason, Status, Value};
 pub use position::{Geometry, Position, set_bits};
-pub use text::{Bytes, Escaped, Thousands, serialize_path};
 
 /// The rules of a game: the board's size, the length of a line, and the variants.
 ///

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Serialize, Serializer};
 
-use super::{Escaped, Game};
+use super::Game;
+use crate::text::Escaped;
 
 const NICKNAMES: [(&str, &str); 3] =
     [("tic-tac-toe", "3x3k3"), ("connect-four", "6x7k4-gravity"), ("gomoku", "15x15k5")];
@@ -82,7 +83,7 @@ impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gravity = if self.gravity { "-gravity" } else { "" };
         let misere = if self.misere { "-misere" } else { "" };
-        write!(f, "{}x{}k{}{gravity}{misere}", self.rows, self.cols, self.k)
+        f.pad(&format!("{}x{}k{}{gravity}{misere}", self.rows, self.cols, self.k))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+
+use crate::named::named_enum;
 
 /// One of the two players. It prints as its mark, `X` or `O`, and is `"x"` or `"o"` in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -39,41 +41,6 @@ impl fmt::Display for Player {
             Player::O => "O",
         })
     }
-}
-
-/// Defines an enum whose variants have fixed names, the same in text and in JSON.
-macro_rules! named_enum {
-    ($(#[$meta:meta])* $type:ident { $($(#[$doc:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum $type {
-            $($(#[$doc])* $variant,)*
-        }
-
-        impl $type {
-            #[allow(dead_code, reason = "not every enum is read back from text")]
-            pub(crate) const ALL: &[$type] = &[$($type::$variant),*];
-
-            /// Its name in text and in JSON.
-            pub const fn name(self) -> &'static str {
-                match self {
-                    $($type::$variant => $name,)*
-                }
-            }
-        }
-
-        impl fmt::Display for $type {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.name())
-            }
-        }
-
-        impl Serialize for $type {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.serialize_str(self.name())
-            }
-        }
-    };
 }
 
 named_enum! {
@@ -142,6 +109,7 @@ impl Value {
 
 named_enum! {
     /// Why a board or a list of moves cannot arise in a legal game. The first that applies is given.
+    #[derive(PartialOrd, Ord)]
     #[non_exhaustive]
     Reason {
         /// A cell holds both marks, or a listed move lands on a taken cell.

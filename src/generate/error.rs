@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::game::{Bytes, Escaped, Game};
+use crate::game::Game;
 use crate::store::ReadError;
+use crate::text::{Bytes, Escaped};
 
 /// Why a table was not generated. A table that was at the target is still there.
 #[derive(Debug, thiserror::Error)]

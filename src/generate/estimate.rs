@@ -6,9 +6,10 @@ use super::Pass;
 use super::kernel::Scratch;
 use super::lines::Lines;
 use super::schedule::{self, Room};
-use crate::game::{Bytes, Game};
+use crate::game::Game;
 use crate::index::{Block, Group, Layout, Orbit};
 use crate::store::{Encoding, Paging, STRIP_ROWS};
+use crate::text::Bytes;
 
 /// The program, its stacks and its small allocations.
 const BASE_BYTES: u64 = 24 << 20;
@@ -114,6 +115,11 @@ pub fn estimate(layout: &Layout, product: Product, threads: usize, memory: u64) 
 pub fn fixed_bytes(layout: &Layout, threads: usize) -> u64 {
     // The buffers for reading and writing are smaller than the scratch.
     BASE_BYTES + index_bytes(layout) + threads as u64 * 2 * Scratch::bytes(layout)
+}
+
+/// The size of the raw table of `game`, unless it is too large to lay out.
+pub fn table_bytes(game: Game) -> Option<u64> {
+    Some(disk_bytes(&Layout::new(game)?, Product::Raw).0)
 }
 
 /// The size of the table, and the most disk that the run takes at once.

@@ -12,9 +12,10 @@ use super::estimate::{self, Budget, Estimate, Product};
 use super::run::{COMPRESSION_COST, Run, new_pool};
 use super::workshop::Workshop;
 use super::{Engine, GenerateError, Pass, Simd, machine};
-use crate::game::{Game, serialize_path};
+use crate::game::Game;
 use crate::index::Layout;
 use crate::store::{self, Count, Medium, Spool, Stats};
+use crate::text::serialize_path;
 
 /// More threads than this only cost memory.
 const MAX_THREADS: usize = 1024;

@@ -25,7 +25,7 @@ mod workshop;
 
 use engine::Engine;
 pub use error::GenerateError;
-pub use estimate::Estimate;
+pub use estimate::{Estimate, table_bytes};
 pub use generator::{Generated, Generator, Progress, with_simd};
 pub use kernel::Simd;
 pub use machine::room_for;

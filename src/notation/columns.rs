@@ -6,7 +6,7 @@ use super::error::Problem;
 use super::line::{Padding, read_rows, row_cells};
 use super::symbol::{Notation, Token, Tokens};
 use super::{Column, Entry, ParseError, parse_moves, quick, read_field};
-use crate::game::Escaped;
+use crate::text::Escaped;
 
 /// Names for a whole board, best first. Only the first two can mean nothing else.
 pub(super) const BOARD_NAMES: [&str; 9] =

@@ -2,9 +2,13 @@
 
 use std::{fmt, io};
 
-use super::literal::MAX_DEPTH;
-use super::source::MAX_LINE_BYTES;
-use crate::game::{BoardError, Cell, Escaped, Game, Reason, Thousands};
+use crate::game::{BoardError, Cell, Game, Reason};
+use crate::text::{Counted, Escaped, Thousands};
+
+/// The longest line, outside JSON, and the longest string inside it.
+pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
+/// How deep brackets may nest.
+pub(super) const MAX_DEPTH: usize = 64;
 
 /// Why some text is not one board. The message says what was found, and what would settle it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,9 +43,10 @@ impl From<Problem> for ParseError {
     }
 }
 
-impl From<ReadError> for ParseError {
-    fn from(error: ReadError) -> ParseError {
-        match error {
+impl ReadError {
+    /// The error for a text that should have been one board.
+    pub(super) fn into_parse_error(self) -> ParseError {
+        match self {
             ReadError::NoBoard(Some((_, cause))) => cause,
             other => Problem::Input(other.to_string()).into(),
         }
@@ -74,7 +79,7 @@ pub(super) enum Problem {
     MarksOrNumbers,
     #[error("found {found}, but {game} has {}: {}", Size::of(*.game), .found.advice(*.game))]
     Size { game: Game, found: Size },
-    #[error("found {} in row {row}, but the rows of this --game have {expected}", Counted(*.found, "cell"))]
+    #[error("found {} in row {row}, but the rows of this --game have {expected}", Counted(*.found as u64, "cell"))]
     RowWidth { row: usize, found: usize, expected: usize },
     #[error(
         "the row {} is too short, and could be `{}` or `{}`: write each empty cell as `.`",
@@ -85,7 +90,7 @@ pub(super) enum Problem {
     BlankRow,
     #[error("the rows of this grid are not all drawn alike: write each empty cell as `.`")]
     MixedRows,
-    #[error("the count says {}, but the input has {found}", Counted(*.stated, "board"))]
+    #[error("the count says {}, but the input has {found}", Counted(*.stated as u64, "board"))]
     Count { stated: usize, found: usize },
     #[error(
         "both {} and {} hold a board: choose one with --board-column",
@@ -100,7 +105,7 @@ pub(super) enum Problem {
     ExtraCells { game: Game, cells: usize, first: usize, last: usize },
     #[error("{flag} names the column {}, but the input has {found}", Escaped::quoted(.column))]
     NoColumn { flag: &'static str, column: String, found: String },
-    #[error("found {}, but the table has {expected}", Counted(*.found, "column"))]
+    #[error("found {}, but the table has {expected}", Counted(*.found as u64, "column"))]
     FieldCount { found: usize, expected: usize },
     #[error("found {found} where {expected} should be")]
     Syntax { found: String, expected: &'static str },
@@ -180,19 +185,10 @@ impl Size {
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Size::Cells(cells) => Counted(cells, "cell").fmt(f),
+            Size::Cells(cells) => Counted(cells as u64, "cell").fmt(f),
             Size::Grid { rows, cols } => {
-                write!(f, "{} and {}", Counted(rows, "row"), Counted(cols, "column"))
+                write!(f, "{} and {}", Counted(rows as u64, "row"), Counted(cols as u64, "column"))
             }
         }
-    }
-}
-
-/// A number and its noun.
-struct Counted(usize, &'static str);
-
-impl fmt::Display for Counted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}{}", self.0, self.1, if self.0 == 1 { "" } else { "s" })
     }
 }

@@ -7,14 +7,11 @@ use std::ops::Range;
 
 use serde_json::Value;
 
-use super::error::Problem;
-use super::source::{MAX_LINE_BYTES, Source};
+use super::error::{MAX_DEPTH, MAX_LINE_BYTES, Problem};
+use super::source::Source;
 use super::split::closing_quotes;
 use super::{ParseError, ReadError};
-use crate::game::Escaped;
-
-/// How deep brackets may nest.
-pub(super) const MAX_DEPTH: usize = 64;
+use crate::text::Escaped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {

@@ -85,8 +85,9 @@ pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<Entry, P
 
 fn read_one(notation: Notation, text: &str) -> Result<Entry, ParseError> {
     let mut records = Reader::with_notation(notation, text.as_bytes());
-    let first = records.next().unwrap_or(Err(ReadError::NoBoard(None)))?.entry?;
-    match records.next().transpose()? {
+    let first = records.next().unwrap_or(Err(ReadError::NoBoard(None)));
+    let first = first.map_err(ReadError::into_parse_error)?.entry?;
+    match records.next().transpose().map_err(ReadError::into_parse_error)? {
         None => Ok(first),
         Some(second) => Err(second.entry.err().unwrap_or_else(|| Problem::SeveralBoards.into())),
     }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::columns::plain;
-use crate::game::Escaped;
+use crate::text::Escaped;
 
 /// How to read boards. The default guesses nothing, and reads whatever has one reading.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -3,10 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{ErrorKind, Read};
 
-use super::ReadError;
+use super::error::{MAX_LINE_BYTES, ReadError};
 
-/// The longest line, outside JSON, and the longest string inside it.
-pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
 /// Reads start small, since most inputs are one board, and grow up to this.
 const MAX_READ_BYTES: usize = 256 << 10;
 /// The most text that looking ahead by lines may hold.

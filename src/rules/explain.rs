@@ -1,48 +1,31 @@
 //! Says in words, and in cells to highlight, what the rules find on a board.
 
-use std::fmt;
-
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::checker::Verdict;
 use super::facts::{Counts, Facts, floating_marks};
 use super::lines::{Direction, Run, long_runs, marked_cells};
 use super::move_order::finishing_columns;
-use crate::game::{Board, Cell, Player, Reason, Thousands};
+use crate::game::{Board, Cell, Player, Reason};
+use crate::named::named_enum;
+use crate::text::{Counted, Thousands};
 
 /// How many runs a sentence names before it just counts the rest.
 const NAMED_RUNS: usize = 3;
 
-/// One of the rules that a board must keep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    /// The counts fit alternating turns.
-    Counts,
-    /// With gravity, no mark floats.
-    Gravity,
-    /// At most one player has a line.
-    Winners,
-    /// If there are lines, the last move made them all.
-    Ending,
-    /// With gravity, some order of drops builds the board.
-    MoveOrder,
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Rule::Counts => "counts",
-            Rule::Gravity => "gravity",
-            Rule::Winners => "winners",
-            Rule::Ending => "ending",
-            Rule::MoveOrder => "move-order",
-        })
-    }
-}
-
-impl Serialize for Rule {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+named_enum! {
+    /// One of the rules that a board must keep.
+    Rule {
+        /// The counts fit alternating turns.
+        Counts = "counts",
+        /// With gravity, no mark floats.
+        Gravity = "gravity",
+        /// At most one player has a line.
+        Winners = "winners",
+        /// If there are lines, the last move made them all.
+        Ending = "ending",
+        /// With gravity, some order of drops builds the board.
+        MoveOrder = "move-order",
     }
 }
 
@@ -249,9 +232,8 @@ impl Survey<'_> {
 
 fn describe_counts(counts: Counts, first: Player) -> String {
     let second = first.opponent();
-    let [x, o] = Player::BOTH.map(|player| Thousands(counts.of(player) as u64));
-    let marks = if x.0 == 1 { "mark" } else { "marks" };
-    let tally = format!("X has {x} {marks} and O has {o}");
+    let [x, o] = Player::BOTH.map(|player| counts.of(player) as u64);
+    let tally = format!("X has {} and O has {}", Counted(x, "mark"), Thousands(o));
     match counts.surplus(first) {
         None => format!("{tally}, which fits alternating turns from {first}"),
         Some(player) if player == first => format!("{tally}, but {first} can be at most one ahead"),

@@ -90,15 +90,6 @@ impl GameInProgress {
         completes_line(&self.board, cell, player)
     }
 
-    /// The cell that the player to move would mark by aiming at `target`.
-    ///
-    /// # Errors
-    ///
-    /// The move must be legal.
-    pub fn resolve(&self, target: Target) -> Result<Cell, Refusal> {
-        self.admit(ListedMove { player: None, target })
-    }
-
     /// Marks `cell` for the player to move.
     ///
     /// # Errors

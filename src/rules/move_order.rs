@@ -10,7 +10,7 @@
 use std::collections::HashSet;
 
 use super::facts::Facts;
-use crate::game::{Board, Cell, Game, Player, Thousands};
+use crate::game::{Board, Cell, Game, Player};
 
 /// The dead ends that each search may meet, times the number of columns, which is what each one costs.
 ///
@@ -22,13 +22,10 @@ const _: () = assert!(BUDGET / 7 > 7_usize.pow(7));
 const FIRST_PATIENCE: usize = 32;
 
 /// The search for an order of moves ran out of budget, so the board may be valid or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "cannot tell whether any order of drops builds this board: the search used up its budget of {} dead ends",
-    Thousands(2 * self.dead_ends_each_way as u64)
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OrderUndecided {
-    dead_ends_each_way: usize,
+    /// That budget.
+    pub dead_ends: u64,
 }
 
 /// The moves that build `board`, which breaks no other rule, or `None` if no order does.
@@ -55,7 +52,7 @@ pub(super) fn find_within(
             }
         }
         if limit == dead_ends_each_way {
-            return Err(OrderUndecided { dead_ends_each_way });
+            return Err(OrderUndecided { dead_ends: 2 * dead_ends_each_way as u64 });
         }
         patience *= 2;
     }

@@ -1,4 +1,4 @@
-//! The routes under `/api`.
+//! The routes under `/api`, which are for everyone, and under `/internal`, which only the page may rely on.
 
 use std::sync::Arc;
 
@@ -8,14 +8,14 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde::Serialize;
 
-use super::Refusal;
+use super::HttpError;
 use super::question::Question;
 use super::service::Service;
 use crate::game::{Cell, Game, Player, Position};
 use crate::notation::Entry;
 use crate::solve::MAX_EXACT_CELLS;
 use crate::store::Stats;
-use crate::table::{Check, Referee, starter};
+use crate::table::{Check, Referee, explaining, highlights};
 
 /// The games that the page offers beside those with a stored table.
 const SUGGESTED: [&str; 10] = [
@@ -32,15 +32,15 @@ const SUGGESTED: [&str; 10] = [
 ];
 
 type Shared = State<Arc<Service>>;
-type Answer<T> = Result<Json<T>, Refusal>;
+type Answer<T> = Result<Json<T>, HttpError>;
 
 pub fn routes(served: Referee) -> Router {
     Router::new()
-        .route("/check", get(check))
-        .route("/solve", get(solve))
-        .route("/stats", get(stats))
-        .route("/inspect", get(inspect))
-        .route("/games", get(games))
+        .route("/api/check", get(check))
+        .route("/api/solve", get(solve))
+        .route("/api/stats", get(stats))
+        .route("/internal/inspect", get(inspect))
+        .route("/internal/games", get(games))
         .with_state(Arc::new(Service::new(served)))
 }
 
@@ -49,7 +49,7 @@ async fn check(State(service): Shared, question: Question) -> Answer<Check> {
     service.check(referee, entry).await.map(Json)
 }
 
-async fn solve(State(service): Shared, question: Question) -> Result<Response, Refusal> {
+async fn solve(State(service): Shared, question: Question) -> Result<Response, HttpError> {
     let (referee, entry) = service.prepare(&question).await?;
     if let Entry::Moves(moves) = entry {
         return Ok(Json(service.review(referee, moves).await?).into_response());
@@ -73,8 +73,8 @@ struct Inspection {
 
 async fn inspect(State(service): Shared, question: Question) -> Answer<Inspection> {
     let (referee, entry) = service.prepare(&question).await?;
-    let check = service.check(referee.witness(true).explain(true), entry).await?;
-    Ok(Json(Inspection { first: starter(&check), highlights: check.highlights(), check }))
+    let check = service.check(explaining(referee.witness(true), true), entry).await?;
+    Ok(Json(Inspection { first: check.first, highlights: highlights(&check), check }))
 }
 
 /// The game that a request names, and all that the page offers, which include it.

@@ -7,8 +7,8 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
-use super::Refusal;
-use crate::game::Thousands;
+use super::HttpError;
+use crate::text::Thousands;
 
 /// Bodies are never read, and hyper bounds the headers, so this bounds all that a request can bring.
 const MAX_QUERY_BYTES: usize = 32 << 10;
@@ -18,20 +18,20 @@ const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; st
     img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'; trusted-types 'none'";
 
-pub async fn bound_size(request: Request, next: Next) -> Result<Response, Refusal> {
+pub async fn bound_size(request: Request, next: Next) -> Result<Response, HttpError> {
     if request.uri().query().is_some_and(|query| query.len() > MAX_QUERY_BYTES) {
         let limit = Thousands(MAX_QUERY_BYTES as u64);
-        return Err(Refusal::bad_request(format!("a request takes at most {limit} bytes of parameters")));
+        return Err(HttpError::bad_request(format!("a request takes at most {limit} bytes of parameters")));
     }
     Ok(next.run(request).await)
 }
 
 /// Stops a site that points its own name at this machine, which a browser would then let read the answers.
-pub async fn require_local_host(request: Request, next: Next) -> Result<Response, Refusal> {
+pub async fn require_local_host(request: Request, next: Next) -> Result<Response, HttpError> {
     let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok());
     if !host.is_some_and(is_local) {
         let message = "the Host header must be localhost or a loopback address; --host serves other machines";
-        return Err(Refusal::new(StatusCode::FORBIDDEN, message));
+        return Err(HttpError::new(StatusCode::FORBIDDEN, message));
     }
     Ok(next.run(request).await)
 }

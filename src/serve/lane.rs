@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 
-use super::Refusal;
+use super::HttpError;
 
 /// The jobs that may wait in one lane. More are turned away.
 const MAX_WAITING: usize = 512;
@@ -24,10 +24,10 @@ impl Lane {
     /// Runs `job` in its turn. If the client leaves before that, it never starts.
     pub async fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce() -> Result<T, Refusal> + Send + 'static,
-    ) -> Result<T, Refusal> {
+        job: impl FnOnce() -> Result<T, HttpError> + Send + 'static,
+    ) -> Result<T, HttpError> {
         let busy =
-            |_| Refusal::new(StatusCode::SERVICE_UNAVAILABLE, "too many requests wait: try again soon");
+            |_| HttpError::new(StatusCode::SERVICE_UNAVAILABLE, "too many requests wait: try again soon");
         let _place = self.admitted.try_acquire().map_err(busy)?;
         let turn = Arc::clone(&self.running).acquire_owned().await.expect("a lane is never closed");
         let finished = tokio::task::spawn_blocking(move || {
@@ -35,6 +35,6 @@ impl Lane {
             let _turn = turn;
             job()
         });
-        finished.await.map_err(|panic| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, panic))?
+        finished.await.map_err(|panic| HttpError::new(StatusCode::INTERNAL_SERVER_ERROR, panic))?
     }
 }

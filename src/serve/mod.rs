@@ -3,7 +3,7 @@
 //! ```text
 //! guard      what every request must satisfy, and what every response carries
 //! page       the files of web/page
-//! api        the routes under /api
+//! api        the routes that answer in JSON
 //!   question   their parameters
 //!   service    their answers
 //!     shelf      the tables that are open
@@ -11,11 +11,11 @@
 //! ```
 
 mod api;
+mod error;
 mod guard;
 mod lane;
 mod page;
 mod question;
-mod refusal;
 mod service;
 mod shelf;
 
@@ -26,7 +26,7 @@ use axum::http::StatusCode;
 use axum::middleware;
 
 use crate::table::Referee;
-use refusal::Refusal;
+use error::HttpError;
 
 /// Answers on `listener` until the process ends. A request that names no game gets that of `served`.
 ///
@@ -35,9 +35,9 @@ use refusal::Refusal;
 /// The system may refuse to start threads, or to watch the socket.
 pub fn serve(listener: TcpListener, served: Referee) -> io::Result<()> {
     let mut app = page::routes()
-        .nest("/api", api::routes(served))
-        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
-        .method_not_allowed_fallback(async || Refusal::new(StatusCode::METHOD_NOT_ALLOWED, "use GET"))
+        .merge(api::routes(served))
+        .fallback(async || HttpError::new(StatusCode::NOT_FOUND, "there is nothing at this address"))
+        .method_not_allowed_fallback(async || HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "use GET"))
         .layer(middleware::from_fn(guard::bound_size));
     if listener.local_addr()?.ip().to_canonical().is_loopback() {
         app = app.layer(middleware::from_fn(guard::require_local_host));

@@ -6,11 +6,12 @@ use std::str::FromStr;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::request::Parts;
 
-use super::Refusal;
-use crate::game::{Escaped, Game, Player, Thousands};
+use super::HttpError;
+use crate::game::{Game, Player};
 use crate::notation::{Entry, Options, parse_entry, parse_moves};
 use crate::solve::DEFAULT_BUDGET;
-use crate::table::{Referee, Turn};
+use crate::table::{Referee, Turn, explaining};
+use crate::text::{Escaped, Thousands};
 
 const NAMES: &str =
     "board, moves, game, first, to_move, witness, explain, budget, symbols, order, move_format";
@@ -33,16 +34,16 @@ pub struct Question {
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Question {
-    type Rejection = Refusal;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Question, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Question, HttpError> {
         let Query(pairs) =
-            Query::<Vec<(String, String)>>::try_from_uri(&parts.uri).map_err(Refusal::bad_request)?;
+            Query::<Vec<(String, String)>>::try_from_uri(&parts.uri).map_err(HttpError::bad_request)?;
         let mut question = Question::default();
         for (place, (name, value)) in pairs.iter().enumerate() {
             let is_repeat = pairs[..place].iter().any(|(earlier, _)| earlier == name);
             let set = if is_repeat { Err("it is given twice".to_owned()) } else { question.set(name, value) };
-            set.map_err(|why| Refusal::bad_request(format!("parameter {}: {why}", Escaped::quoted(name))))?;
+            set.map_err(|why| HttpError::bad_request(format!("parameter {}: {why}", Escaped::quoted(name))))?;
         }
         Ok(question)
     }
@@ -68,13 +69,13 @@ impl Question {
     }
 
     /// The board or the moves, read for `game`.
-    pub fn entry(&self, game: Game) -> Result<Entry, Refusal> {
+    pub fn entry(&self, game: Game) -> Result<Entry, HttpError> {
         let entry = match (&self.board, &self.moves) {
             (Some(board), None) => parse_entry(game, board, &self.options),
             (None, Some(moves)) => parse_moves(game, moves, self.options.move_format).map(Entry::Moves),
-            _ => return Err(Refusal::bad_request("give either board or moves, as in ?board=XO./.X./...")),
+            _ => return Err(HttpError::bad_request("give either board or moves, as in ?board=XO./.X./...")),
         };
-        entry.map_err(Refusal::bad_request)
+        entry.map_err(HttpError::bad_request)
     }
 
     /// The positions that a search may visit.
@@ -84,7 +85,7 @@ impl Question {
 
     /// `referee`, set to answer this question.
     pub fn instruct(&self, referee: Referee) -> Referee {
-        let referee = referee.witness(self.witness).explain(self.explain).budget(self.budget());
+        let referee = explaining(referee, self.explain).witness(self.witness).budget(self.budget());
         let referee = self.first.into_iter().fold(referee, Referee::first);
         self.to_move.into_iter().fold(referee, Referee::to_move)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Refusal;
+use super::HttpError;
 use super::lane::Lane;
 use super::question::Question;
 use super::shelf::Shelf;
@@ -54,19 +54,19 @@ impl Service {
     }
 
     /// Reads the board first, so that a bad one makes no table.
-    pub async fn prepare(self: &Arc<Self>, question: &Question) -> Result<(Referee, Entry), Refusal> {
+    pub async fn prepare(self: &Arc<Self>, question: &Question) -> Result<(Referee, Entry), HttpError> {
         let game = self.game_of(question);
         let entry = question.entry(game)?;
         Ok((question.instruct(self.referee(game).await?), entry))
     }
 
-    pub async fn check(&self, referee: Referee, entry: Entry) -> Result<Check, Refusal> {
+    pub async fn check(&self, referee: Referee, entry: Entry) -> Result<Check, HttpError> {
         let may_search = referee.game().has_gravity() && referee.table().is_none();
         let lane = if may_search { &self.orders } else { &self.quick };
         lane.run(move || Ok(check_entry(&referee, &entry)?)).await
     }
 
-    pub async fn solve(&self, referee: Referee, check: Check, budget: u64) -> Result<Solution, Refusal> {
+    pub async fn solve(&self, referee: Referee, check: Check, budget: u64) -> Result<Solution, HttpError> {
         let solve = move |budget| solve_checked(&referee.budget(budget), check);
         let trial = solve.clone();
         let settled = self.quick.run(move || match trial(budget.min(TRIAL_BUDGET)) {
@@ -80,18 +80,18 @@ impl Service {
         }
     }
 
-    pub async fn review(&self, referee: Referee, moves: Vec<ListedMove>) -> Result<Review, Refusal> {
+    pub async fn review(&self, referee: Referee, moves: Vec<ListedMove>) -> Result<Review, HttpError> {
         let lane = if referee.game().cell_count() <= MAX_EXACT_CELLS { &self.quick } else { &self.searches };
         lane.run(move || Ok(review(&referee, &moves)?)).await
     }
 
-    pub async fn stats(self: &Arc<Self>, game: Game) -> Result<Stats, Refusal> {
+    pub async fn stats(self: &Arc<Self>, game: Game) -> Result<Stats, HttpError> {
         let table = self.referee(game).await?.table().cloned();
         self.table_lane(game).run(move || Ok(table.ok_or(TableError::Missing(game))?.stats()?)).await
     }
 
     /// The games whose table is stored, or served.
-    pub async fn stored_games(&self) -> Result<Vec<Game>, Refusal> {
+    pub async fn stored_games(&self) -> Result<Vec<Game>, HttpError> {
         let mut games = self.quick.run(|| Ok(stored_games())).await?;
         games.extend(self.served.table().map(Table::game));
         Ok(games)
@@ -103,7 +103,7 @@ impl Service {
     }
 
     /// A game without a table is looked for each time, so one that is generated meanwhile is found.
-    async fn referee(self: &Arc<Self>, game: Game) -> Result<Referee, Refusal> {
+    async fn referee(self: &Arc<Self>, game: Game) -> Result<Referee, HttpError> {
         if let Some(referee) = self.ready(game) {
             return Ok(referee);
         }
@@ -117,7 +117,7 @@ impl Service {
         served.or_else(|| self.shelf().get(game)).map(Referee::from)
     }
 
-    fn open(&self, game: Game) -> Result<Referee, Refusal> {
+    fn open(&self, game: Game) -> Result<Referee, HttpError> {
         let referee = Referee::for_game(game)?;
         if let Some(table) = referee.table() {
             self.shelf().put(table.clone());

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use crate::game::Game;
 use crate::solve::MAX_EXACT_CELLS;
+use crate::store::CACHE_BYTES;
 use crate::table::Table;
 
 const MAX_TABLES: usize = 16;
@@ -35,12 +36,10 @@ impl Shelf {
 
 /// The memory that `table` may come to hold.
 fn most_bytes(table: &Table) -> u64 {
-    /// What a [`Table`] keeps of a large file.
-    const PAGE_BYTES: u64 = 64 << 20;
     let slots = table.entries().index().layout().slot_count();
     // Two bits a slot, in the medium and again once checked. A small game adds a byte for the distance.
     let distances = if table.game().cell_count() <= MAX_EXACT_CELLS { slots } else { 0 };
-    (slots / 2).min(PAGE_BYTES) + distances
+    (slots / 2).min(CACHE_BYTES as u64) + distances
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The most bytes of pages that are kept.
-const CAPACITY_BYTES: usize = 64 << 20;
+pub const CACHE_BYTES: usize = 64 << 20;
 const SHELF_PAGES: usize = 128;
 
 #[derive(Default)]
@@ -23,9 +23,7 @@ pub struct PageCache {
 impl PageCache {
     /// A cache for pages of up to `page_bytes`.
     pub fn new(page_bytes: usize) -> PageCache {
-        PageCache {
-            shelves: (0..CAPACITY_BYTES / page_bytes / SHELF_PAGES).map(|_| OnceLock::new()).collect(),
-        }
+        PageCache { shelves: (0..CACHE_BYTES / page_bytes / SHELF_PAGES).map(|_| OnceLock::new()).collect() }
     }
 
     /// Calls `read` with the content of page `number`, which `load` supplies if it is not kept.

@@ -9,9 +9,10 @@ use crate::index::Layout;
 
 const MAGIC: [u8; 8] = *b"NOUGHTS\0";
 const FORMAT_VERSION: u32 = 1;
+/// A CRC-32 follows the header, and each page.
+pub(super) const CHECKSUM_BYTES: usize = 4;
 /// The magic, the version and the length of the body.
 const PREFIX_BYTES: usize = 16;
-const CHECKSUM_BYTES: usize = 4;
 /// Without a limit, a damaged length would make bincode allocate it.
 const MAX_BODY_BYTES: usize = 4096;
 const BINCODE: Configuration<LittleEndian, Fixint, Limit<MAX_BODY_BYTES>> =

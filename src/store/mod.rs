@@ -18,6 +18,8 @@ mod rows;
 mod spool;
 mod stats;
 
+#[cfg(feature = "serve")]
+pub use cache::CACHE_BYTES;
 pub use compress::compress;
 pub use error::{Damage, ReadError};
 pub use header::{Encoding, Header};

@@ -14,12 +14,12 @@
 
 use std::ops::Range;
 
+use super::header::CHECKSUM_BYTES;
 use super::{Encoding, Header};
 use crate::index::{Block, BlockId, Layout, Slot};
 
 /// The rows that the generator works on at once. They always fill whole raw pages.
 pub const STRIP_ROWS: usize = 64;
-pub(super) const CHECKSUM_BYTES: usize = 4;
 
 /// What is stored for each slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

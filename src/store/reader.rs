@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::cache::PageCache;
 use super::compress::{self, DIRECTORY_ENTRY_BYTES};
-use super::paging::{CHECKSUM_BYTES, Page};
+use super::header::CHECKSUM_BYTES;
+use super::paging::Page;
 use super::{Damage, Encoding, Header, Medium, Paging, Planes, ReadError};
 use crate::game::{Player, Position, Value};
 use crate::index::{Index, Layout, Slot};

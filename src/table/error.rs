@@ -1,34 +1,13 @@
-//! Why a table gave no answer.
+//! Why there is no table, or no answer.
 
-use std::fmt;
 use std::io;
-use std::path::PathBuf;
 
-use crate::game::{Bytes, Escaped, Game};
-use crate::generate::{GenerateError, Generator};
+use super::Origin;
+use crate::game::{Game, Position};
+use crate::generate::{GenerateError, table_bytes};
+use crate::rules::OrderUndecided;
 use crate::store::{Damage, ReadError};
-
-/// Where a table came from.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Origin {
-    /// The file at this path.
-    File(PathBuf),
-    /// It is part of the program.
-    Embedded,
-    /// It was generated in memory.
-    Memory,
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Origin::File(path) => Escaped::path(path).fmt(f),
-            Origin::Embedded => f.write_str("the embedded table"),
-            Origin::Memory => f.write_str("the table in memory"),
-        }
-    }
-}
+use crate::text::{Bytes, Thousands};
 
 /// Why a table cannot be had, or cannot answer.
 #[derive(Debug, thiserror::Error)]
@@ -98,15 +77,68 @@ impl TableError {
     }
 }
 
+/// Why a board got no answer. No answer is ever a guess.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum AnswerError {
+    /// The table is damaged, or cannot be read.
+    #[error(transparent)]
+    Table(#[from] TableError),
+    /// The board is not of the referee's game.
+    #[error("the board is of {found}, not of {wanted}")]
+    #[non_exhaustive]
+    WrongGame {
+        /// The board's game.
+        found: Game,
+        /// The referee's.
+        wanted: Game,
+    },
+    /// With gravity and no table, the search for an order of moves gave up.
+    #[error(
+        "cannot tell whether any order of drops builds this board: the search used up its budget of {} dead ends",
+        Thousands(*.dead_ends)
+    )]
+    #[non_exhaustive]
+    OrderUnknown {
+        /// How far it went.
+        dead_ends: u64,
+    },
+    /// With no table, the search ran out of its budget before it knew the value of every move.
+    #[error(
+        "the search used up its budget of {} positions before it knew the value of every move, and a larger \
+         --budget buys more. There is no table for {game}{}",
+        Thousands(*.budget), how_to_get(*.game)
+    )]
+    #[non_exhaustive]
+    OutOfBudget {
+        /// The game.
+        game: Game,
+        /// The positions that it was allowed to visit.
+        budget: u64,
+    },
+    /// The board has more cells than the search takes.
+    #[error("solving takes at most {} cells, and {} has {}", Position::MAX_CELLS, .0, .0.cell_count())]
+    TooLargeToSolve(Game),
+    /// Either player could have started, so the result depends on whose turn it is.
+    #[error("either player could be to move on this board: say which with --to-move x or --to-move o")]
+    TurnUnknown,
+}
+
+impl AnswerError {
+    pub(crate) fn undecided(OrderUndecided { dead_ends }: OrderUndecided) -> AnswerError {
+        AnswerError::OrderUnknown { dead_ends }
+    }
+}
+
 /// The command that makes the table of `game`, or why there is none.
 pub(super) fn how_to_get(game: Game) -> String {
     /// No advice to start a run that would fill a common disk.
     const PRACTICAL_BYTES: u64 = 1_000_000_000_000;
-    match Generator::new(game).estimate() {
-        Ok(estimate) if estimate.bytes <= PRACTICAL_BYTES => {
-            format!("; `noughts generate --game {game}` makes it ({})", Bytes(estimate.bytes))
+    match table_bytes(game) {
+        Some(bytes @ ..=PRACTICAL_BYTES) => {
+            format!("; `noughts generate --game {game}` makes it ({})", Bytes(bytes))
         }
-        Ok(estimate) => format!(", and none would fit a usual disk: it takes {}", Bytes(estimate.bytes)),
-        Err(_) => ", and none would fit any disk".to_owned(),
+        Some(bytes) => format!(", and none would fit a usual disk: it takes {}", Bytes(bytes)),
+        None => ", and none would fit any disk".to_owned(),
     }
 }

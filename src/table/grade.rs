@@ -1,49 +1,31 @@
 //! How a move compares with perfect play.
 
-use std::fmt;
-
-use serde::Serialize;
-
 use super::{MoveResult, PerfectPlay};
 use crate::game::Cell;
+use crate::named::named_enum;
 
-/// How a move compares with perfect play, from the best to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Grade {
-    /// No move is better.
-    Best,
-    /// It keeps the value, but wins later or loses sooner than the best move.
-    Slower,
-    /// It gives away a win or a draw.
-    Blunder,
-    /// The rules do not allow it.
-    Illegal,
-    /// It names no move.
-    Unreadable,
+named_enum! {
+    /// How a move compares with perfect play, from the best to the worst.
+    #[derive(PartialOrd, Ord)]
+    #[non_exhaustive]
+    Grade {
+        /// No move is better.
+        Best = "best",
+        /// It keeps the value, but wins later or loses sooner than the best move.
+        Slower = "slower",
+        /// It gives away a win or a draw.
+        Blunder = "blunder",
+        /// The rules do not allow it.
+        Illegal = "illegal",
+        /// It names no move.
+        Unreadable = "unreadable",
+    }
 }
 
 impl Grade {
-    /// Its name in text and in JSON.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Grade::Best => "best",
-            Grade::Slower => "slower",
-            Grade::Blunder => "blunder",
-            Grade::Illegal => "illegal",
-            Grade::Unreadable => "unreadable",
-        }
-    }
-
     /// Whether the move fails to keep the value.
     pub const fn is_wrong(self) -> bool {
         !matches!(self, Grade::Best | Grade::Slower)
-    }
-}
-
-impl fmt::Display for Grade {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

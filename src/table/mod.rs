@@ -1,17 +1,19 @@
 //! The face of it all: where a table comes from, and the answers that it gives.
 
 mod error;
+mod found;
 mod grade;
 mod lookup;
+mod origin;
 mod record;
 mod referee;
 mod review;
-mod source;
 
-pub use error::{Origin, TableError};
+pub use error::{AnswerError, TableError};
+pub use found::{Found, default_path, stored_games};
 pub use grade::Grade;
 pub use lookup::Table;
-pub use record::{Check, MoveResult, PerfectPlay, Solution, Source, Turn, explanation, starter};
-pub use referee::{AnswerError, Referee, check_entry, solve_checked};
+pub use origin::Origin;
+pub use record::{Check, MoveResult, PerfectPlay, Solution, Source, Turn, explanation, highlights};
+pub use referee::{Referee, check_entry, explaining, solve_checked};
 pub use review::{Mistake, Review, review};
-pub use source::{Found, default_path, stored_games};

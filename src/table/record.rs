@@ -4,18 +4,19 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use crate::game::{Board, Cell, Player, Reason, Status, Value};
+use crate::named::named_enum;
 use crate::rules::{self, Finding, Verdict};
 
-/// One player, or whichever of the two fits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Turn {
-    /// X.
-    X,
-    /// O.
-    O,
-    /// Either of them.
-    Either,
+named_enum! {
+    /// One player, or whichever of the two fits.
+    Turn {
+        /// X.
+        X = "x",
+        /// O.
+        O = "o",
+        /// Either of them.
+        Either = "either",
+    }
 }
 
 impl Turn {
@@ -38,17 +39,17 @@ impl From<Player> for Turn {
     }
 }
 
-/// Who decided an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Source {
-    /// A table.
-    Table,
-    /// The exact rules.
-    Rules,
-    /// A search, with no table.
-    Search,
+named_enum! {
+    /// Who decided an answer.
+    #[non_exhaustive]
+    Source {
+        /// A table.
+        Table = "table",
+        /// The exact rules.
+        Rules = "rules",
+        /// A search, with no table.
+        Search = "search",
+    }
 }
 
 /// Whether a board can arise in a legal game. It serializes to the JSON of `noughts check`.
@@ -110,21 +111,16 @@ impl Check {
             ..Check::new(board, first, Verdict::Invalid(reason), Source::Rules)
         }
     }
+}
 
-    /// The cells to draw the eye to: those at fault, or else those of the lines.
-    pub fn highlights(&self) -> Vec<Cell> {
-        self.offence.clone().unwrap_or_else(|| rules::highlights(&self.board, self.reason))
-    }
+/// The cells to draw the eye to: those at fault, or else those of the lines.
+pub fn highlights(check: &Check) -> Vec<Cell> {
+    check.offence.clone().unwrap_or_else(|| rules::highlights(&check.board, check.reason))
 }
 
 /// What each rule finds on the board of `check`, if its referee was asked to explain.
 pub fn explanation(check: &Check) -> &[Finding] {
     check.explanation.as_deref().unwrap_or_default()
-}
-
-/// Who is taken to have started the game of `check`.
-pub fn starter(check: &Check) -> Player {
-    check.first
 }
 
 impl Serialize for Check {
@@ -170,7 +166,7 @@ pub struct PerfectPlay {
     /// Who wins.
     pub value: Value,
     /// The moves left; for a draw, the empty cells. Above 16 cells it is unknown if the budget ran out.
-    pub plies: Option<u8>,
+    pub plies: Option<usize>,
     /// The moves that achieve `value` and `plies`. If that is unknown, all that keep the value.
     pub best: Vec<Cell>,
     /// Every legal move, in reading order.
@@ -187,5 +183,5 @@ pub struct MoveResult {
     /// Who wins after it.
     pub value: Value,
     /// The moves left, this one included, if known.
-    pub plies: Option<u8>,
+    pub plies: Option<usize>,
 }

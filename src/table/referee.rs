@@ -2,50 +2,12 @@
 
 use std::borrow::Cow;
 
-use super::error::how_to_get;
-use super::{Check, MoveResult, PerfectPlay, Solution, Source, Table, TableError, Turn};
-use crate::game::{Board, BoardError, Game, ListedMove, Player, Position, Reason, Thousands, Value};
+use super::{AnswerError, Check, MoveResult, PerfectPlay, Solution, Source, Table, TableError, Turn};
+use crate::game::{Board, BoardError, Game, ListedMove, Player, Reason, Value};
 use crate::notation::Entry;
-use crate::rules::{self, OrderUndecided, Verdict};
+use crate::rules::{self, Verdict};
 use crate::solve::{Analysis, DEFAULT_BUDGET, OutOfBudget, Solver};
 use crate::store::Damage;
-
-/// Why a board got no answer. No answer is ever a guess.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum AnswerError {
-    /// The table is damaged, or is of another game.
-    #[error(transparent)]
-    Table(#[from] TableError),
-    /// With gravity and no table, the search for an order of moves gave up. This says how far it went.
-    #[error("{0}")]
-    OrderUnknown(String),
-    /// With no table, the search ran out of its budget before it knew the value of every move.
-    #[error(
-        "the search used up its budget of {} positions before it knew the value of every move, and a larger \
-         --budget buys more. There is no table for {game}{}",
-        Thousands(*.budget), how_to_get(*.game)
-    )]
-    #[non_exhaustive]
-    OutOfBudget {
-        /// The game.
-        game: Game,
-        /// The positions that it was allowed to visit.
-        budget: u64,
-    },
-    /// The board has more cells than the search takes.
-    #[error("solving takes at most {} cells, and {} has {}", Position::MAX_CELLS, .0, .0.cell_count())]
-    TooLargeToSolve(Game),
-    /// Either player could have started, so the result depends on whose turn it is.
-    #[error("either player could be to move on this board: say which with --to-move x or --to-move o")]
-    TurnUnknown,
-}
-
-impl From<OrderUndecided> for AnswerError {
-    fn from(error: OrderUndecided) -> AnswerError {
-        AnswerError::OrderUnknown(error.to_string())
-    }
-}
 
 /// Answers for boards of any size. With a table, that decides and the rules only explain.
 ///
@@ -107,8 +69,8 @@ impl Referee {
     }
 
     /// Who started: X by default. Under [`Turn::Either`] an invalid board gets the reason that it has for X.
-    pub fn first(self, first: Turn) -> Referee {
-        Referee { first: Some(first), ..self }
+    pub fn first(self, first: impl Into<Turn>) -> Referee {
+        Referee { first: Some(first.into()), ..self }
     }
 
     /// Whose turn it is. The counts then decide who started, unless [`first`](Self::first) names a player.
@@ -119,11 +81,6 @@ impl Referee {
     /// Whether a valid board gets a legal game that ends on it.
     pub fn witness(self, witness: bool) -> Referee {
         Referee { witness, ..self }
-    }
-
-    /// Whether the JSON of an answer goes through the rules in order, and shows what each finds.
-    pub fn explain(self, explain: bool) -> Referee {
-        Referee { explain, ..self }
     }
 
     /// How many positions a search may visit for one board. The default takes a few seconds.
@@ -145,9 +102,13 @@ impl Referee {
     ///
     /// # Errors
     ///
-    /// The table may be damaged. Without one, a gravity board larger than Connect Four's may stay undecided.
+    /// The board must be of this referee's game, and the table sound. Without one, a gravity board larger than
+    /// Connect Four's may stay undecided.
     pub fn check(&self, board: &Board) -> Result<Check, AnswerError> {
-        let first = self.starter(board.count(Player::X) == board.count(Player::O));
+        if board.game() != self.game {
+            return Err(AnswerError::WrongGame { found: board.game(), wanted: self.game });
+        }
+        let first = self.who_started(board.count(Player::X) == board.count(Player::O));
         let mut check = self.check_from(board, first.player().unwrap_or(Player::X))?;
         if first == Turn::Either && self.verdict(board, Player::O)?.status().is_some() {
             if check.valid {
@@ -170,7 +131,7 @@ impl Referee {
     }
 
     /// Who started, given whether both players have made as many moves.
-    fn starter(&self, is_even: bool) -> Turn {
+    fn who_started(&self, is_even: bool) -> Turn {
         match (self.first.unwrap_or(Turn::Either).player(), self.to_move) {
             (Some(first), _) => first.into(),
             (None, Some(next)) => if is_even { next } else { next.opponent() }.into(),
@@ -181,7 +142,7 @@ impl Referee {
     fn check_from(&self, board: &Board, first: Player) -> Result<Check, AnswerError> {
         let mut check = self.record(board.clone(), first, self.verdict(board, first)?);
         if self.witness && check.valid {
-            check.moves = rules::witness(board, first)?;
+            check.moves = rules::witness(board, first).map_err(AnswerError::undecided)?;
         }
         Ok(check)
     }
@@ -207,7 +168,9 @@ impl Referee {
 
     #[inline]
     pub(crate) fn verdict(&self, board: &Board, first: Player) -> Result<Verdict, AnswerError> {
-        let Some(table) = &self.table else { return Ok(rules::check(board, first)?) };
+        let Some(table) = &self.table else {
+            return rules::check(board, first).map_err(AnswerError::undecided);
+        };
         let as_stored = with_x_first(board, first);
         if table.contains(&as_stored)? {
             return Ok(rules::verdict_of_valid(board, first));
@@ -219,7 +182,7 @@ impl Referee {
 
     pub(super) fn check_moves(&self, moves: &[ListedMove]) -> Result<Check, AnswerError> {
         let named = moves.first().and_then(|first| first.player);
-        let first = self.starter(moves.len().is_multiple_of(2)).player().or(named).unwrap_or(Player::X);
+        let first = self.who_started(moves.len().is_multiple_of(2)).player().or(named).unwrap_or(Player::X);
         let rules::Replay { played, illegal } = rules::replay(self.game, first, moves);
         let board = played.board().clone();
         if let Some(illegal) = illegal {
@@ -252,11 +215,11 @@ impl Referee {
         let options = analysis.moves.iter().map(|&(cell, after)| MoveResult {
             cell: game.cell_at(cell),
             value: in_true_colours(after.value),
-            plies: after.plies,
+            plies: after.plies.map(usize::from),
         });
         Ok(PerfectPlay {
             value: in_true_colours(analysis.outcome.value),
-            plies: analysis.outcome.plies,
+            plies: analysis.outcome.plies.map(usize::from),
             best: analysis.best().map(|cell| game.cell_at(cell)).collect(),
             options: options.collect(),
         })
@@ -271,8 +234,13 @@ impl Referee {
             Solver::new(game).zip(board.position()).ok_or(AnswerError::TooLargeToSolve(game))?;
         solver
             .solve(position, self.budget)
-            .map_err(|OutOfBudget { budget }| AnswerError::OutOfBudget { game, budget })
+            .map_err(|OutOfBudget| AnswerError::OutOfBudget { game, budget: self.budget })
     }
+}
+
+/// `referee`, set to go through the rules in order and to note what each finds, or not to.
+pub fn explaining(referee: Referee, explain: bool) -> Referee {
+    Referee { explain, ..referee }
 }
 
 /// Checks what a reader found: a board, a board with a double mark, or a game's record.
@@ -320,7 +288,7 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// As for [`contains`](Self::contains).
+    /// The board must be of this table's game, and the table sound.
     pub fn check(&self, board: &Board) -> Result<Check, AnswerError> {
         Referee::from(self.clone()).check(board)
     }
@@ -338,7 +306,7 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// As for [`contains`](Self::contains).
+    /// The board must be of this table's game, and the table sound.
     pub fn solve(&self, board: &Board) -> Result<Solution, AnswerError> {
         Referee::from(self.clone()).solve(board)
     }

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::error::how_to_get;
 use super::{AnswerError, Grade, Referee, Solution, solve_checked};
-use crate::game::{Cell, ListedMove, Player, Thousands, Value};
+use crate::game::{Cell, ListedMove, Player, Value};
 use crate::rules::{self, GameInProgress};
+use crate::text::Thousands;
 
 /// Without a table, each earlier position gets the budget divided by this. The opening of a large game is
 /// beyond any usual budget, and finding that out should not take longer than the answer itself.

@@ -1,15 +1,14 @@
 //! `audit rules`, and the audit of a Rust closure.
 
 use noughts::audit::{Audit, AuditError, Kind, Report, assert_agrees};
-use noughts::internal::Found;
 use noughts::internal::audit::run_sequentially;
 use noughts::{Board, Player, Referee};
 use serde_json::json;
 
-use crate::support::{Sandbox, game};
+use crate::support::{Sandbox, fresh_table, game};
 
 fn audit(name: &str) -> Audit {
-    Audit::new(Found::generated(game(name)).unwrap().open().unwrap())
+    Audit::new(fresh_table(name))
 }
 
 fn counts_fit(board: &Board) -> bool {

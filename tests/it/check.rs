@@ -6,7 +6,7 @@ use std::process::Stdio;
 use noughts::{Board, Game, Player, Referee, Turn};
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, fresh_table};
 
 fn column(lines: &[Value], key: &str) -> Value {
     lines.iter().map(|line| line[key].clone()).collect()
@@ -143,8 +143,16 @@ fn the_turn_and_the_counts_decide_who_started() {
 }
 
 #[test]
+fn a_board_of_another_game_is_refused_with_a_table_or_without() {
+    let board = Board::empty(Game::TIC_TAC_TOE.with_misere(true));
+    for referee in [Referee::from(fresh_table("3x3k3")), Referee::without_table(Game::TIC_TAC_TOE)] {
+        assert!(matches!(referee.solve(&board), Err(noughts::AnswerError::WrongGame { .. })));
+    }
+}
+
+#[test]
 fn with_either_player_first_8533_boards_are_valid() {
-    let table = noughts::internal::Found::generated(Game::TIC_TAC_TOE).unwrap().open().unwrap();
+    let table = fresh_table("3x3k3");
     for referee in [Referee::from(table), Referee::without_table(Game::TIC_TAC_TOE)] {
         let referee = referee.first(Turn::Either);
         assert_eq!(every_board().filter(|board| referee.check(board).unwrap().valid).count(), 8533);

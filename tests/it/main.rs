@@ -12,7 +12,7 @@ mod engine;
 mod export;
 mod forge;
 mod generate;
-mod manual;
+mod help;
 mod minimax;
 mod play;
 mod resume;

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use noughts::{Board, Cell, Game, Player, Value};
 
 /// The winner under perfect play, and the moves left.
-pub type Verdict = (Value, u8);
+pub type Verdict = (Value, usize);
 
 pub struct Minimax {
     pub game: Game,
@@ -25,7 +25,7 @@ pub fn cells_of(board: &Board) -> Vec<u8> {
 /// Larger is better for `player`.
 pub fn score((value, plies): Verdict, player: Player) -> i32 {
     let sign = value.winner().map_or(0, |winner| if winner == player { 1 } else { -1 });
-    sign * (100 - i32::from(plies))
+    sign * (100 - plies as i32)
 }
 
 impl Minimax {

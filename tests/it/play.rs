@@ -1,10 +1,10 @@
 //! `noughts play`
 
-use noughts::internal::{DEFAULT_BUDGET, Found, ListedMove, Seat, Session, Target};
+use noughts::internal::{DEFAULT_BUDGET, ListedMove, Seat, Session, Target};
 use noughts::{Cell, Player};
 
 use crate::minimax::{Minimax, cells_of, mover, score};
-use crate::support::{Ran, Sandbox};
+use crate::support::{Ran, Sandbox, fresh_table};
 
 const SMALL_GAMES: [&str; 4] = ["3x3k3", "3x3k3-misere", "3x4k3-gravity", "3x3k3-gravity-misere"];
 
@@ -32,7 +32,7 @@ fn hint(flags: &str, moves: &str) -> String {
 
 fn session(minimax: &Minimax, seats: [Seat; 2]) -> Session {
     let mut session = Session::new(minimax.game, seats, 1, DEFAULT_BUDGET).unwrap();
-    session.use_table(Found::generated(minimax.game).unwrap().open().unwrap());
+    session.use_table(fresh_table(&minimax.game.to_string()));
     session
 }
 
@@ -187,7 +187,7 @@ fn the_perfect_player_makes_only_best_moves_against_every_sequence_of_replies() 
         }
         let played = session.played();
         let replies = played.legal_moves().map(|cell| worst(minimax, after(&session, cell), machine));
-        let end = (minimax.verdicts[&cells_of(played.board())].0, played.moves().len() as u8);
+        let end = (minimax.verdicts[&cells_of(played.board())].0, played.moves().len());
         replies.min().unwrap_or(score(end, machine))
     }
     for minimax in SMALL_GAMES.map(Minimax::of) {

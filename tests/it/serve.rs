@@ -58,7 +58,8 @@ impl Server {
                 format!("{}={escaped}", name.replace('-', "_"))
             })
             .collect();
-        self.get(&format!("/api/{route}?{}", parameters.join("&"))).json(200)
+        let base = if ["inspect", "games"].contains(&route) { "internal" } else { "api" };
+        self.get(&format!("/{base}/{route}?{}", parameters.join("&"))).json(200)
     }
 }
 

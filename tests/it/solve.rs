@@ -4,12 +4,12 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use noughts::internal::rules::GameInProgress;
-use noughts::internal::{Found, parse_moves, review};
+use noughts::internal::{parse_moves, review};
 use noughts::{Grade, Player, Referee};
 use serde_json::json;
 
 use crate::minimax::{Minimax, cells_of};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, fresh_table};
 
 const SMALL_GAMES: [&str; 8] = [
     "3x3k3",
@@ -26,7 +26,7 @@ const SMALL_GAMES: [&str; 8] = [
 const LATE_GAME: &str = "22525762534622441115";
 
 fn with_table(minimax: &Minimax) -> Referee {
-    Found::generated(minimax.game).unwrap().open().unwrap().into()
+    fresh_table(&minimax.game.to_string()).into()
 }
 
 #[test]

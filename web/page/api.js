@@ -68,7 +68,8 @@ export class Refusal extends Error {
  * @returns {Promise<Routes[Route] | Refusal>}
  */
 export async function ask(route, parameters, signal) {
-  const answer = await fetch(`api/${route}?${new URLSearchParams(parameters)}`, { signal })
+  const base = route === "inspect" || route === "games" ? "internal" : "api";
+  const answer = await fetch(`${base}/${route}?${new URLSearchParams(parameters)}`, { signal })
     .then(read)
     .catch(() => new Refusal("The server does not answer. Is `noughts serve` still running?"));
   signal.throwIfAborted();

@@ -221,7 +221,7 @@ test("clicks that outrun the server are all played", async ({ page }) => {
 test("a server that has gone is reported", async ({ page }) => {
   await page.goto("/");
   await says(page, "Draw");
-  await page.route("**/api/**", (route) => route.abort());
+  await page.route(/\/(api|internal)\//, (route) => route.abort());
   await cell(page, 1, 1).click();
   await says(page, "does not answer");
 });

@@ -6,8 +6,8 @@ use std::fmt;
 use serde_json::Value as Json;
 
 use super::label::{Meaning, plain_words};
-use crate::game::Escaped;
 use crate::notation::{Field, Record};
+use crate::text::Escaped;
 
 /// A column that every record of a file is asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use super::case::Case;
 use super::label::{Label, Meaning, is_blank};
 use super::report::WrongCase;
 use super::survey::Labelled;
-use crate::game::Escaped;
 use crate::notation::{MoveFormat, Record};
 use crate::rules::Fault;
 use crate::table::{AnswerError, Grade, Referee, TableError};
+use crate::text::Escaped;
 
 /// The most characters of a label that a report keeps.
 const MAX_LABEL_CHARS: usize = 200;

@@ -2,6 +2,7 @@
 
 use crate::audit::claim::Claim;
 use crate::game::{Game, ListedMove, Player, Reason, Status, Value};
+use crate::named::Named;
 use crate::notation::{MoveFormat, parse_move, parse_moves};
 use crate::rules::Verdict;
 
@@ -45,7 +46,7 @@ pub enum Label {
     /// The board is invalid, or the game is over.
     NoTurn,
     Value(Value),
-    Plies(Option<u8>),
+    Plies(Option<usize>),
     Best(Vec<ListedMove>),
     Move(ListedMove),
 }

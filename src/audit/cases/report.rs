@@ -7,8 +7,9 @@ use serde::Serialize;
 
 use super::column::cell_text;
 use super::survey::Labelled;
-use crate::game::{Board, Escaped, Thousands};
+use crate::game::Board;
 use crate::table::Grade;
+use crate::text::{Counted, Escaped, Thousands};
 
 /// The most wrong cases that are listed, and the most unreadable ones. The counts go on.
 pub const MAX_LISTED: usize = 50_000;
@@ -118,8 +119,7 @@ impl CasesReport {
     }
 
     fn write_totals(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let cases = if self.cases == 1 { "case" } else { "cases" };
-        write!(f, "{} {cases}: {} wrong", Thousands(self.cases), Thousands(self.wrong_count))?;
+        write!(f, "{}: {} wrong", Counted(self.cases, "case"), Thousands(self.wrong_count))?;
         if self.error_count > 0 {
             write!(f, ", {} with an error", Thousands(self.error_count))?;
         }

@@ -3,9 +3,10 @@
 use super::case::Case;
 use super::column::{Fields, Hint, Key};
 use super::label::{Meaning, is_blank};
-use crate::game::{Escaped, Game};
+use crate::game::Game;
 use crate::notation::{Column, MoveFormat, Record, parse_move};
 use crate::table::AnswerError;
+use crate::text::Escaped;
 
 /// The labels that `export` writes.
 const EXPORTED: [(&str, Meaning); 7] = [

@@ -8,6 +8,7 @@ use super::case::name_of;
 use super::judge::{Faults, Judge, Judgement};
 use super::report::{CasesReport, MAX_LISTED, MissedFault, UnjudgedCase};
 use super::specimens::{Pool, Specimen};
+use crate::named::Named;
 use crate::notation::Record;
 use crate::rules::Fault;
 use crate::table::Grade;
@@ -37,8 +38,7 @@ impl<'a> Tally<'a> {
         let mut report =
             CasesReport { labels: judge.columns.iter().map(Into::into).collect(), ..Default::default() };
         if judge.grades() {
-            let grades = [Grade::Best, Grade::Slower, Grade::Blunder, Grade::Illegal, Grade::Unreadable];
-            report.grades.extend(grades.map(|grade| (grade, 0)));
+            report.grades.extend(Grade::ALL.iter().map(|&grade| (grade, 0)));
         }
         // A log of moves is no test of a checker.
         let open = if judge.grades() { 0 } else { (1 << Fault::ALL.len()) - 1 };

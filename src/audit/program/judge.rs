@@ -90,7 +90,7 @@ fn best_moves(board: &Board, play: &PerfectPlay) -> String {
 }
 
 fn what_is_lost(play: &PerfectPlay, chosen: MoveResult) -> String {
-    let result = |value: Value, plies: Option<u8>| match (value.winner(), plies) {
+    let result = |value: Value, plies: Option<usize>| match (value.winner(), plies) {
         (None, _) => "a draw".to_owned(),
         (Some(winner), None) => format!("a win for {winner}"),
         (Some(winner), Some(1)) => format!("a win for {winner} at once"),

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 
-use crate::game::Escaped;
+use crate::text::Escaped;
 
 /// The command with these words, on one line and free of control characters.
 pub fn shell_command(words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> String {

@@ -16,7 +16,8 @@ use super::program::{Limits, Program, ProgramError, Session, Supervisor, run_to_
 use super::protocol::Protocol;
 use super::report::{Kind, Report};
 use super::tally::{CRASH, Tally};
-use crate::game::{Board, serialize_path};
+use crate::game::Board;
+use crate::text::serialize_path;
 
 const PYTHON_HARNESS: &str = include_str!("harness.py");
 const C_ADAPTER: &str = include_str!("adapter.c");

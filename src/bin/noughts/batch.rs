@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use anyhow::Context;
-use noughts::internal::{Entry, Options, ReadError, Reader, parse_entry, parse_moves};
-use noughts::internal::{Escaped, Thousands};
+use noughts::internal::{
+    Counted, Entry, Escaped, Options, ReadError, Reader, Thousands, parse_entry, parse_moves,
+};
 use noughts::{AnswerError, Check, Game, ParseError, Status};
 use rayon::prelude::*;
 
@@ -264,8 +265,7 @@ impl Summary {
 
 impl std::fmt::Display for Summary {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let boards = if self.total() == 1 { "board" } else { "boards" };
-        write!(f, "{} {boards}: {} valid", Thousands(self.total()), Thousands(self.valid.iter().sum()))?;
+        write!(f, "{}: {} valid", Counted(self.total(), "board"), Thousands(self.valid.iter().sum()))?;
         let present = self.valid.into_iter().zip(Summary::STATUSES).filter(|&(count, _)| count > 0);
         let parts: Vec<String> =
             present.map(|(count, (_, words))| format!("{} {words}", Thousands(count))).collect();

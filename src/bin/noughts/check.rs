@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use noughts::Check;
-use noughts::internal::{check_entry, explanation};
+use noughts::internal::{check_entry, explaining, explanation};
 
 use crate::args::{GameArgs, TurnArgs};
 use crate::batch::{self, InputArgs};
@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let referee = args.turn.apply(args.game.referee()?).witness(args.witness).explain(args.explain);
+    let referee = explaining(args.turn.apply(args.game.referee()?).witness(args.witness), args.explain);
     let (json, screen) = (args.input.json, Screen::detect());
     batch::run(args.input, referee.game(), |entry, is_alone, out| {
         let check = check_entry(&referee, entry)?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use noughts::internal::draw_grid;
+use noughts::internal::{draw_grid, highlights};
 use noughts::{Board, Cell, Check, Game, Status, Turn};
 
 use crate::output::{BAD, GOOD, Screen};
@@ -26,7 +26,7 @@ pub fn mark(board: &Board, cell: Cell) -> String {
 
 /// The board of `check`, with its winning or offending cells in brackets and in colour.
 pub fn highlighted(check: &Check, screen: Screen) -> String {
-    let (highlights, style) = (check.highlights(), screen.style(if check.valid { GOOD } else { BAD }));
+    let (highlights, style) = (highlights(check), screen.style(if check.valid { GOOD } else { BAD }));
     draw_grid(check.board.game(), |cell| {
         let mark = mark(&check.board, cell);
         if highlights.contains(&cell) { (format!("{style}[{mark}]{style:#}"), 3) } else { (mark, 1) }

@@ -9,7 +9,7 @@ use anyhow::Context;
 use clap::ValueEnum;
 use noughts::internal::audit::Protocol;
 use noughts::internal::export::{EXPORT_BUDGET, Export, Format, Selection, Set, Written};
-use noughts::internal::{Escaped, OutputFile, Thousands, room_for};
+use noughts::internal::{Counted, Escaped, OutputFile, Thousands, room_for};
 use noughts::{Origin, Table};
 
 use crate::args::GameArgs;
@@ -134,7 +134,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
     for (file, path) in file.zip(path).into_iter().chain(answers_file.zip(answers_path)) {
         file.commit().with_context(|| cannot_write(path))?;
-        output::report(format_args!("wrote {} rows to {}", Thousands(written.rows), Escaped::path(path)));
+        output::report(format_args!("wrote {} to {}", Counted(written.rows, "row"), Escaped::path(path)));
     }
     report_missing_plies(written, selection.budget);
     Ok(Outcome::Agreed)

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use noughts::internal::{
-    DEFAULT_BUDGET, Entry, Mistake, Review, check_entry, draw_grid, review, solve_checked,
+    Counted, DEFAULT_BUDGET, Entry, MAX_EXACT_CELLS, Mistake, Review, check_entry, draw_grid, review,
+    solve_checked,
 };
 use noughts::{Board, Grade, MoveResult, PerfectPlay, Player, Solution, Turn, Value};
 
@@ -12,9 +13,6 @@ use crate::args::{GameArgs, TurnArgs};
 use crate::batch::{self, InputArgs};
 use crate::draw::{self, cell_list};
 use crate::output::{self, BAD, GOOD, Outcome, Screen};
-
-/// Up to this many cells an answer is a few lookups. Above, it may be a search of seconds.
-const MAX_QUICK_CELLS: usize = 16;
 
 /// The result under perfect play, and of each move; with --moves, a grade for each move of the game
 #[derive(clap::Args)]
@@ -66,7 +64,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         written.expect("writing to memory cannot fail");
         Ok(solution.check)
     };
-    if game.cell_count() <= MAX_QUICK_CELLS {
+    // Up to here an answer is a few lookups. Above, it may be a search of seconds.
+    if game.cell_count() <= MAX_EXACT_CELLS {
         batch::run(args.input, game, answer)
     } else {
         batch::run_one_by_one(args.input, game, answer)
@@ -103,11 +102,10 @@ fn write_solution(
     Ok(())
 }
 
-fn result(value: Value, plies: Option<u8>) -> String {
+fn result(value: Value, plies: Option<usize>) -> String {
     let end = value.winner().map_or_else(|| "a draw".to_owned(), |winner| format!("{winner} wins"));
     match plies {
-        Some(1) => format!("{end} in 1 move"),
-        Some(plies) => format!("{end} in {plies} moves"),
+        Some(plies) => format!("{end} in {}", Counted(plies as u64, "move")),
         None => format!("{end} in an unknown number of moves"),
     }
 }

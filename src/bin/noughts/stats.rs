@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use noughts::internal::Thousands;
+use noughts::internal::{Counted, Thousands};
 use noughts::{Game, Split, Stats, Value};
 
 use crate::args::GameArgs;
@@ -28,11 +28,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 
 /// The game in words, since Connect Four papers write the width first.
 pub fn describe(game: Game) -> String {
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     format!(
         "{game} ({}, {}, {} in a line)",
-        counted(game.rows(), "row"),
-        counted(game.cols(), "column"),
+        Counted(game.rows() as u64, "row"),
+        Counted(game.cols() as u64, "column"),
         game.k()
     )
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use noughts::internal::{EntrySample, Thousands, Verification, verify};
+use noughts::internal::{Counted, EntrySample, Thousands, Verification, verify};
 
 use crate::args::GameArgs;
 use crate::output::{self, Outcome};
@@ -50,12 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn write_plain(out: &mut dyn Write, verification: &Verification) -> io::Result<()> {
     let Verification { game, sound, pages, entries, exhaustive, damaged, damage } = verification;
     if !sound {
-        writeln!(
-            out,
-            "{game}: {} damaged part{}",
-            Thousands(*damaged),
-            if *damaged == 1 { "" } else { "s" }
-        )?;
+        writeln!(out, "{game}: {}", Counted(*damaged, "damaged part"))?;
         damage.iter().try_for_each(|part| writeln!(out, "  {part}"))?;
         return match damaged - damage.len() as u64 {
             0 => Ok(()),

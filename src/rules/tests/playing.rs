@@ -68,9 +68,8 @@ fn a_game_goes_on_from_a_board() {
     let mut played = GameInProgress::from_valid(board("3x3k3-gravity-misere", "O../X.X/O.O"), Player::O);
     let [middle, corner] = [(3, 2), (1, 3)].map(|(row, col)| Cell::new(row, col).unwrap());
     assert_eq!(played.legal_moves().collect::<Vec<_>>(), [middle, corner]);
-    assert_eq!(played.resolve(Target::Column(3)), Ok(corner));
     assert!(played.would_complete_line(middle, Player::O) && !played.would_complete_line(middle, Player::X));
-    played.play(corner).unwrap();
+    assert_eq!(played.play_listed(ListedMove { player: None, target: Target::Column(3) }), Ok(corner));
     played.play(middle).unwrap();
     assert_eq!((played.status(), played.to_move()), (Status::XWon, None));
 }

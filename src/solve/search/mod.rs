@@ -16,18 +16,14 @@ use std::convert::Infallible;
 use self::arena::Arena;
 use self::prover::{Guide, Prover, Stop};
 use super::{Analysis, Outcome};
-use crate::game::{Game, Player, Position, Thousands, Value, set_bits};
+use crate::game::{Game, Player, Position, Value, set_bits};
 
 /// The positions that a search may visit unless told otherwise: a few seconds' worth.
 pub const DEFAULT_BUDGET: u64 = 50_000_000;
 
 /// A search used up its budget before it knew the value of every move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search used up its budget of {} positions before it knew the value of every move", Thousands(*.budget))]
-pub struct OutOfBudget {
-    /// The positions that it was allowed to visit.
-    pub budget: u64,
-}
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfBudget;
 
 /// Solves positions of one game. Threads may share it, and no answer depends on an earlier one.
 #[derive(Clone, Debug)]
@@ -52,7 +48,7 @@ impl Solver {
         let mut prover = Prover::<Infallible>::new(&self.arena, budget, None);
         let mut analysis = self
             .values(position, |child| self.search_value(&mut prover, child))
-            .map_err(|Stop::OutOfBudget| OutOfBudget { budget })?;
+            .map_err(|Stop::OutOfBudget| OutOfBudget)?;
         let (Ok(()) | Err(Stop::OutOfBudget)) = self.find_distances(&mut prover, position, &mut analysis);
         Ok(analysis)
     }

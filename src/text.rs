@@ -67,6 +67,16 @@ impl fmt::Display for Thousands {
     }
 }
 
+/// Shows a count and its noun: `1 board`, `5,478 boards`.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted(pub u64, pub &'static str);
+
+impl fmt::Display for Counted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}{}", Thousands(self.0), self.1, if self.0 == 1 { "" } else { "s" })
+    }
+}
+
 /// Shows a size to three digits, in powers of 1,000: `5.27 GB`.
 #[derive(Clone, Copy, Debug)]
 pub struct Bytes(pub u64);

@@ -16,6 +16,14 @@ fn counts_fit(board: &Board) -> bool {
 }
 
 #[test]
+fn a_closed_pipe_does_not_hide_a_disagreement() {
+    let (sandbox, (_, closed)) = (Sandbox::new(), std::io::pipe().unwrap());
+    let mut command = sandbox.command(&["audit", "rules", "--game", "3x4k3", "--checker", "four-rules"]);
+    let output = command.stdout(closed).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), vec![]));
+}
+
+#[test]
 fn the_exact_rules_agree_with_the_table() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("audit rules").exits(0).stdout, "3x3k3: 19,683 boards, no disagreement\n");

@@ -51,12 +51,13 @@ impl Screen {
     }
 }
 
-/// Runs `print` on buffered standard output, and flushes it.
-pub fn print<T>(print: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<T>) -> io::Result<T> {
+/// Prints a finished result. A reader that has gone is no error, and must not hide the exit status.
+pub fn print(print: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> io::Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    let result = print(&mut out)?;
-    out.flush()?;
-    Ok(result)
+    match print(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
 }
 
 /// Writes `value` as one line of JSON.

@@ -205,6 +205,24 @@ fn a_closed_pipe_ends_it_quietly() {
 }
 
 #[test]
+fn the_name_of_the_file_picks_the_format_unless_a_flag_does() {
+    let sandbox = Sandbox::new();
+    for (flags, start) in [("", "{\"board\":"), ("--format csv", HEADER)] {
+        sandbox.run(&format!("export --set suite -o rows.jsonl {flags}")).exits(0);
+        assert!(sandbox.read("rows.jsonl").starts_with(start.as_bytes()), "{flags}");
+    }
+}
+
+#[test]
+fn a_dash_never_becomes_a_file() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("export -o -").exits(0).stdout.starts_with(HEADER));
+    for line in ["export --format lines --answers -", "generate -o -", "audit cases - -o -"] {
+        sandbox.run(line).fails_with("not to standard output");
+    }
+}
+
+#[test]
 fn bad_requests_are_refused() {
     let sandbox = Sandbox::new();
     sandbox.run("generate -o table").exits(0);

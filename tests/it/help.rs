@@ -35,11 +35,7 @@ fn the_manual_covers_every_command_with_its_flags_and_an_example() {
             if command.is_empty() { ".TH".to_owned() } else { format!(".SS \"noughts {command}\"") };
         let section = manual.split_once(&heading).unwrap_or_else(|| panic!("no {heading}")).1;
         let section = section.split("\n.SS").next().unwrap();
-        let only_groups_others = !command.is_empty() && help.contains("\nCommands:\n");
-        assert!(
-            only_groups_others || help.contains("Example") && section.contains("Example"),
-            "no example of {command:?}"
-        );
+        assert!(help.contains("Example") && section.contains("Example"), "no example of {command:?}");
         for flag in flags(&help) {
             assert!(section.contains(&format!("--{flag}")), "no --{flag} under {heading}");
         }

@@ -69,7 +69,7 @@ impl Meaning {
 
     /// The meanings that `--label` stands for with this `name`.
     pub fn named(name: &str) -> Vec<Meaning> {
-        Meaning::ANY.iter().copied().filter(|meaning| meaning.name() == name).collect()
+        Meaning::ANY.iter().copied().filter(|meaning| meaning.name().eq_ignore_ascii_case(name)).collect()
     }
 
     /// Its name in a report, and after `--label`.

@@ -10,9 +10,9 @@ use clap::ValueEnum;
 use noughts::internal::audit::Protocol;
 use noughts::internal::export::{EXPORT_BUDGET, Export, Format, Selection, Set, Written};
 use noughts::internal::{Counted, Escaped, OutputFile, Thousands, room_for};
-use noughts::{Origin, Table};
 
 use crate::args::GameArgs;
+use crate::files::{self, cannot_write, create};
 use crate::output::{self, Outcome, Screen};
 use crate::progress;
 
@@ -30,7 +30,7 @@ pub struct Args {
     /// Which boards to write
     #[arg(long, default_value = "reachable", ignore_case = true)]
     set: SetName,
-    #[arg(long, value_parser = parse_format, help = format!("{} [default: csv]", format_names()))]
+    #[arg(long, value_parser = parse_format, help = format!("{} [default: csv, or jsonl if the name after -o ends in that]", format_names()))]
     format: Option<Format>,
     /// The same as --format jsonl
     #[arg(long)]
@@ -52,7 +52,7 @@ pub struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// With a judge's protocol, write its expected output to this file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = files::path_parser())]
     answers: Option<PathBuf>,
 }
 
@@ -75,14 +75,15 @@ fn format_names() -> String {
 fn parse_format(name: &str) -> Result<Format, String> {
     match name.to_ascii_lowercase().as_str() {
         "csv" => Ok(Format::Csv),
-        "jsonl" => Ok(Format::Jsonl),
+        "jsonl" | "json" => Ok(Format::Jsonl),
         name => name.parse().map(Format::Judge).map_err(|_| format!("expected {}", format_names())),
     }
 }
 
 impl Args {
     fn selection(&self) -> anyhow::Result<Selection> {
-        let format = self.format.unwrap_or(if self.json { Format::Jsonl } else { Format::Csv });
+        let is_json = self.json || self.output.as_deref().is_some_and(files::is_json);
+        let format = self.format.unwrap_or(if is_json { Format::Jsonl } else { Format::Csv });
         anyhow::ensure!(
             !self.json || format == Format::Jsonl,
             "--json means --format jsonl, so leave out one of them"
@@ -140,24 +141,11 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     Ok(Outcome::Agreed)
 }
 
-/// Starts to write `path`, which may be neither the table nor one of the other `inputs`.
-pub fn create(path: &Path, table: Option<&Table>, inputs: &[&Path]) -> anyhow::Result<OutputFile> {
-    let mut inputs = inputs.to_vec();
-    if let Some(Origin::File(table)) = table.map(Table::origin) {
-        inputs.push(table);
-    }
-    OutputFile::create(path, &inputs).with_context(|| cannot_write(path))
-}
-
 /// Where `path` leads, though no file need be there yet.
 fn place_of(path: &Path) -> PathBuf {
     let in_its_folder =
         || Some(std::path::absolute(path).ok()?.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(in_its_folder).unwrap_or_else(|| path.to_owned())
-}
-
-pub fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", Escaped::path(path))
 }
 
 fn report_missing_plies(written: Written, budget: u64) {

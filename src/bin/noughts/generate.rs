@@ -15,7 +15,7 @@ use noughts::{Estimate, Game, Generator, Progress};
 
 use crate::args::GAME_HELP;
 use crate::output::{self, Outcome};
-use crate::{progress, stats};
+use crate::{files, progress, stats};
 
 /// Play every legal game, and write the table
 ///
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long, default_value_t, help = GAME_HELP)]
     game: Game,
     /// Where to write the table [default: GAME.table in the tables folder]
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = files::path_parser())]
     output: Option<PathBuf>,
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -56,7 +56,7 @@ pub struct Args {
 }
 
 fn parse_simd(name: &str) -> Result<Simd, String> {
-    Simd::available().find(|simd| simd.name() == name).ok_or_else(|| {
+    Simd::available().find(|simd| simd.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
         format!("this CPU has {}", Simd::available().map(Simd::name).collect::<Vec<_>>().join(", "))
     })
 }

@@ -38,10 +38,10 @@ pub fn reveal(argument: &str) -> Result<String, Infallible> {
     Ok(argument.trim_start_matches(SHIELD).to_owned())
 }
 
-/// Every flag has a letter that no cell is written with.
+/// Every flag has a letter that no cell is written with, but for the `-o` of other commands.
 fn is_hyphenated_board(text: &str) -> bool {
     let is_cell = |letter: char| "xobe".contains(letter.to_ascii_lowercase());
     text.starts_with('-')
-        && !matches!(text, "-" | "--")
+        && !matches!(text, "-" | "--" | "-o")
         && text.chars().filter(char::is_ascii_alphabetic).all(is_cell)
 }

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod draw;
 mod export;
+mod files;
 mod generate;
 mod hyphens;
 mod man;

@@ -9,7 +9,7 @@ use noughts::internal::audit::{CasesError, Meaning, Rewrite, audit_cases};
 use noughts::internal::{Escaped, Thousands};
 
 use crate::args::{GameArgs, NotationArgs, TurnArgs};
-use crate::export::{cannot_write, create};
+use crate::files::{self, cannot_write, create};
 use crate::output::{self, Outcome};
 
 /// With a table the search finds only distances, and a file may have thousands of boards.
@@ -28,11 +28,11 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// What the labels say, if the file does not show it
-    #[arg(long, value_parser = ["valid", "x-won", "status", "value", "move"])]
+    #[arg(long, ignore_case = true, value_parser = ["valid", "x-won", "status", "value", "move"])]
     label: Option<String>,
     /// Write every row again with its verdict or grade: as JSON Lines if the name ends in .jsonl or .json,
     /// else as CSV
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", value_parser = files::path_parser())]
     output: Option<PathBuf>,
     /// Above 16 cells, the positions that a search may visit for one board [default: 200000 with a table,
     /// else as for solve]
@@ -100,8 +100,5 @@ fn open(path: &Path) -> io::Result<File> {
 }
 
 fn rewrite_to<'a>(file: &'a mut dyn Write, path: &Path) -> Rewrite<'a> {
-    let is_json = path
-        .extension()
-        .is_some_and(|it| ["jsonl", "ndjson", "json"].iter().any(|json| it.eq_ignore_ascii_case(json)));
-    if is_json { Rewrite::Jsonl(file) } else { Rewrite::Csv(file) }
+    if files::is_json(path) { Rewrite::Jsonl(file) } else { Rewrite::Csv(file) }
 }

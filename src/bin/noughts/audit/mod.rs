@@ -16,6 +16,10 @@ use crate::output::{self, Outcome};
 
 /// Compare a checker, a player or a test file with the table
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  noughts audit program --protocol lines -- python3 checker.py
+  noughts audit cases tests.csv")]
 pub struct Args {
     #[command(subcommand)]
     subject: Subject,

@@ -18,7 +18,7 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
     /// Which rules to audit
-    #[arg(long, default_value = "exact")]
+    #[arg(long, default_value = "exact", ignore_case = true)]
     checker: CheckerName,
     #[command(flatten)]
     boards: SampleArgs,
@@ -31,7 +31,7 @@ pub struct Args {
 enum CheckerName {
     /// The rules by which `check` answers without a table
     Exact,
-    /// The usual four, which are right on 3x3 and on few other boards
+    /// The usual four, which are right on 3x3 and in few larger games
     FourRules,
 }
 

@@ -63,7 +63,8 @@ pub(super) fn split(line: &str, separator: char) -> Fields<'_> {
         });
         let (field, after) = enclosed.unwrap_or_else(|| {
             let (field, after) = rest.split_at(rest.find(separates).unwrap_or(rest.len()));
-            (field.into(), after)
+            // The apostrophe keeps a spreadsheet from taking `--X` for a formula.
+            (field.strip_prefix('\'').filter(|rest| rest.starts_with('-')).unwrap_or(field).into(), after)
         });
         fields.push(field);
         let mut after = after.chars();

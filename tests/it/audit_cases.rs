@@ -51,7 +51,7 @@ fn the_meaning_is_found_in_any_usual_spelling() {
         let bare = table.split_once('\n').unwrap().1;
         for content in [&table, bare, &bare.replace(',', " ")] {
             let report = audit(content, "--json").exits(0).json();
-            assert_eq!(each(&report, "labels", "label"), json!([meaning]), "{content}");
+            assert_eq!(each(&report, "labels", "meaning"), json!([meaning]), "{content}");
         }
     }
 }
@@ -153,6 +153,33 @@ fn every_column_of_an_export_is_checked() {
         each(&report, "wrong", "expected"),
         json!(["ongoing", "too-many-o", "ongoing", "o", "draw", "2", "r3c1"])
     );
+}
+
+#[test]
+fn so_are_those_of_an_export_that_lacks_some() {
+    let content = "board,valid,status,plies\nXOX/XOO/.X.,true,ongoing,2\nXOX/XOO/.X.,true,ongoing,77\n";
+    assert_eq!(each(&audit(content, "--json").exits(1).json(), "wrong", "case"), json!([2]));
+}
+
+#[test]
+fn none_is_a_missing_value() {
+    audit("board,reason,winner\nXXX/OO./...,None,X\nXX./.../...,too-many-x,None\n", "").exits(0);
+}
+
+#[test]
+fn a_board_that_fits_either_starter_may_be_labelled_with_either_turn() {
+    let content = "board,status\nXO./.../...,O to move\nXO./.../...,X to move\nX../.../...,X to move\n";
+    assert_eq!(each(&audit(content, "--first either --json").exits(1).json(), "wrong", "case"), json!([3]));
+}
+
+#[test]
+fn boards_that_were_guarded_against_spreadsheets_are_read_back() {
+    for content in ["board,valid\n---/-X-/---,true\n", "-,-,-,-,x,-,-,-,-,true\n"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("cases", content);
+        sandbox.run("audit cases cases --label valid -o out.csv").exits(0);
+        assert_eq!(sandbox.run("check --json --file out.csv").exits(0).json()["board"], ".../.X./...");
+    }
 }
 
 #[test]

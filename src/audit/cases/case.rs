@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::label::{Label, Meaning};
+use crate::audit::claim::Claim;
 use crate::game::{Board, Cell, ListedMove, Player, Status};
 use crate::notation::{Entry, MoveFormat};
 use crate::rules::{Fault, GameInProgress, Verdict};
@@ -31,6 +32,9 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_true(&self, label: &Label) -> Result<bool, AnswerError> {
+        if self.is_anyones_turn() && matches!(label, Label::Claim(Claim::ToMove(_))) {
+            return Ok(true);
+        }
         if !label.admits(self.verdict()) {
             return Ok(false);
         }
@@ -56,16 +60,15 @@ impl<'a> Case<'a> {
 
     /// The truth, in the terms that suit labels with this `meaning`.
     pub fn expected(&self, meaning: Meaning) -> Result<String, AnswerError> {
-        let verdict = self.verdict();
         let needs_play = meaning.needs_distances() || matches!(meaning, Meaning::Value | Meaning::MoverValue);
-        Ok(match (meaning, needs_play.then(|| self.play()).transpose()?.flatten(), verdict.to_move()) {
+        Ok(match (meaning, needs_play.then(|| self.play()).transpose()?.flatten(), self.check.to_move) {
             (Meaning::Value | Meaning::MoverValue, Some(play), _) => play.value.to_string(),
             (Meaning::Plies, Some(&PerfectPlay { plies: Some(plies), .. }), _) => plies.to_string(),
             (Meaning::Move | Meaning::Best, Some(play), Some(_)) => {
                 play.best.iter().map(Cell::to_string).collect::<Vec<_>>().join(" ")
             }
-            (Meaning::ToMove, _, Some(player)) => player.to_string().to_lowercase(),
-            _ => name_of(verdict).to_owned(),
+            (Meaning::ToMove, _, Some(turn)) => turn.to_string(),
+            _ => name_of(self.verdict()).to_owned(),
         })
     }
 
@@ -78,6 +81,7 @@ impl<'a> Case<'a> {
         let standing = match (self.check.status.and_then(Status::winner), self.verdict().to_move()) {
             (Some(winner), _) => return format!("it is valid, and {winner} has won"),
             (None, None) => return "it is valid, and a draw".to_owned(),
+            (None, Some(_)) if self.is_anyones_turn() => "it is valid, with either player to move".to_owned(),
             (None, Some(player)) => format!("it is valid, with {player} to move"),
         };
         let Some(Some(play)) = self.play.get() else { return standing };
@@ -109,6 +113,10 @@ impl<'a> Case<'a> {
 
     pub fn board(&self) -> &Board {
         &self.check.board
+    }
+
+    fn is_anyones_turn(&self) -> bool {
+        self.check.to_move == Some(Turn::Either)
     }
 
     fn verdict(&self) -> Verdict {

@@ -101,7 +101,7 @@ impl Key {
         }
     }
 
-    /// Its name, or its number from 1, as `--label-column` takes it.
+    /// What a report calls it. A field has its name, or its number from 1.
     pub fn title(&self) -> String {
         match self {
             Key::Field { name: Some(name), .. } => name.clone(),

@@ -126,7 +126,8 @@ impl Meaning {
         format: Option<MoveFormat>,
     ) -> Option<Label> {
         let words = plain_words(text);
-        let is_blank = is_blank(text);
+        // Python's missing value, though as a status it says that nobody has won.
+        let is_blank = is_blank(text) || words == "none" && self != Meaning::Status;
         Some(match self {
             Meaning::Valid => Label::Claim(Claim::valid_if(validity(&words).or_else(|| truth(&words))?)),
             Meaning::XWon if truth(&words)? => Label::Claim(Claim::Status(Status::XWon)),
@@ -141,6 +142,7 @@ impl Meaning {
             Meaning::MoverValue => value(&words, mover)?,
             Meaning::Move => Label::Move(parse_move(game, text, format).ok()?),
             Meaning::ToMove if is_blank => Label::NoTurn,
+            Meaning::ToMove if words == "either" => Label::Claim(Claim::Status(Status::Ongoing)),
             Meaning::ToMove => Label::Claim(Claim::ToMove(player(&words)?)),
             Meaning::Plies => Label::Plies(if is_blank { None } else { Some(words.parse().ok()?) }),
             Meaning::Best if is_blank => Label::Best(Vec::new()),

@@ -42,7 +42,7 @@ pub struct CasesReport {
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckedColumn {
     column: String,
-    label: &'static str,
+    meaning: &'static str,
     #[serde(skip)]
     in_words: String,
 }
@@ -50,7 +50,7 @@ pub struct CheckedColumn {
 impl From<&Labelled> for CheckedColumn {
     fn from(Labelled { key, meaning }: &Labelled) -> CheckedColumn {
         let in_words = format!("{key} as {}", meaning.description());
-        CheckedColumn { column: key.title(), label: meaning.name(), in_words }
+        CheckedColumn { column: key.title(), meaning: meaning.name(), in_words }
     }
 }
 

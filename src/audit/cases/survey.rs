@@ -156,7 +156,16 @@ impl Survey {
 
     /// The columns to check.
     pub fn choose(&self) -> Result<Vec<Labelled>, Doubt> {
-        self.exported().map_or_else(|| self.readings()?.iter().map(Reading::settle).collect(), Ok)
+        if let Some(columns) = self.exported() {
+            return Ok(columns);
+        }
+        let mut columns = self.readings()?.iter().map(Reading::settle).collect::<Result<Vec<_>, _>>()?;
+        // Beside two of our own columns these are ours too, though elsewhere their names mean anything.
+        let has = |meaning| self.own_columns().any(|column| column.meaning == meaning);
+        if has(Meaning::Valid) && has(Meaning::Status) {
+            columns.extend(self.own_columns().filter(|column| !Meaning::ANY.contains(&column.meaning)));
+        }
+        Ok(columns)
     }
 
     fn find_candidates(&mut self, record: &Record) {
@@ -184,12 +193,16 @@ impl Survey {
         }
     }
 
-    /// All the labels of a file that `export` wrote, unless a flag asks for one.
+    /// All the labels of a file that `export` wrote.
     fn exported(&self) -> Option<Vec<Labelled>> {
-        let labelled =
-            EXPORTED.into_iter().map(|(name, meaning)| Labelled { key: Key::named(name), meaning });
-        let has_all = || labelled.clone().all(|column| self.fields.keys.contains(&column.key));
-        (self.meanings.is_none() && self.column.is_none() && has_all()).then(|| labelled.collect())
+        Some(self.own_columns().collect::<Vec<_>>()).filter(|columns| columns.len() == EXPORTED.len())
+    }
+
+    /// The columns that are named as `export` names them, unless a flag asks for one.
+    fn own_columns(&self) -> impl Iterator<Item = Labelled> {
+        let is_free = self.meanings.is_none() && self.column.is_none();
+        let all = EXPORTED.into_iter().map(|(name, meaning)| Labelled { key: Key::named(name), meaning });
+        all.filter(move |column| is_free && self.fields.keys.contains(&column.key))
     }
 
     /// Every column that is named for its meaning, or else the one that fits.

@@ -80,7 +80,7 @@ pub mod internal {
         pub use crate::audit::rules::{Checker, audit_rules};
         pub use crate::audit::sample::sample;
         #[cfg(feature = "cli")]
-        pub use crate::audit::solutions::{Graded, Toolchain, audit_solutions};
+        pub use crate::audit::solutions::{Graded, Mark, Toolchain, audit_solutions};
     }
 
     /// Labelled boards, streamed.

@@ -32,12 +32,14 @@ fn python_that_does(first: &str) -> String {
 #[track_caller]
 fn assert_passes(row: &Value) {
     assert_eq!((causes(row), &row["boards"]), (vec![], &json!(19_683)), "{row}");
+    assert_eq!(row["result"], "pass");
 }
 
 #[track_caller]
 fn assert_never_ran(row: &Value, words: &str) {
     assert!(row["error"].as_str().unwrap().contains(words), "{row}");
     assert_eq!((&row["failures"], &row["boards"]), (&json!(1), &json!(0)));
+    assert_eq!(row["result"], "fail");
 }
 
 #[test]

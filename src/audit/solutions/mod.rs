@@ -17,6 +17,7 @@ use super::protocol::Protocol;
 use super::report::{Kind, Report};
 use super::tally::{CRASH, Tally};
 use crate::game::Board;
+use crate::named::named_enum;
 use crate::text::serialize_path;
 
 const PYTHON_HARNESS: &str = include_str!("harness.py");
@@ -35,21 +36,32 @@ pub struct Toolchain {
     pub cc: OsString,
 }
 
+named_enum! {
+    /// The result of one file.
+    Mark {
+        /// It is right on every board.
+        Pass = "pass",
+        /// It is not, or does not compile or load.
+        Fail = "fail",
+        /// It was not tried: its file, its language or its compiler is not there.
+        Error = "error",
+    }
+}
+
 /// How one file did.
 #[derive(Clone, Debug, Serialize)]
 pub struct Graded {
     /// The file.
     #[serde(serialize_with = "serialize_path")]
     pub file: PathBuf,
+    /// Its result.
+    pub result: Mark,
     /// What its audit found. One that never ran has a single failure, on the empty board.
     #[serde(flatten)]
     pub report: Report,
     /// Why it never ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// Whether that is no fault of the solution: its file, its language or its compiler is not there.
-    #[serde(skip)]
-    pub is_untried: bool,
 }
 
 /// Why a solution never ran.
@@ -101,7 +113,8 @@ impl Grader<'_> {
                 let mut report = session.audit(&self.selection, progress)?;
                 // The commands name a harness that is about to go.
                 report.groups.iter_mut().for_each(|group| group.reproduce = None);
-                return Ok(Graded { file: file.to_owned(), report, error: None, is_untried: false });
+                let result = if report.agrees() { Mark::Pass } else { Mark::Fail };
+                return Ok(Graded { file: file.to_owned(), result, report, error: None });
             }
             Err(Setback::Program(error)) if !matches!(error, ProgramError::CannotStart { .. }) => {
                 return Err(error);
@@ -116,7 +129,10 @@ impl Grader<'_> {
             file: file.to_owned(),
             report: tally.into_report(game, self.selection.seed(), true),
             error: Some(setback.to_string()),
-            is_untried: !matches!(setback, Setback::DoesNotCompile(_) | Setback::DoesNotLoad(_)),
+            result: match setback {
+                Setback::DoesNotCompile(_) | Setback::DoesNotLoad(_) => Mark::Fail,
+                _ => Mark::Error,
+            },
         })
     }
 

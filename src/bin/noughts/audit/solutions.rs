@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 use noughts::audit::Report;
-use noughts::internal::audit::{Graded, Toolchain, audit_solutions};
+use noughts::internal::audit::{Graded, Mark, Toolchain, audit_solutions};
 use noughts::internal::{Escaped, Thousands, leetcode_array, spreadsheet_cell};
 
 use super::program::LimitArgs;
@@ -69,7 +69,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     })?;
     let mut outcome = Outcome::agreed_if(rows.iter().all(|row| row.report.agrees()));
     for row in &rows {
-        if let Some(error) = row.error.as_ref().filter(|_| row.is_untried) {
+        if let Some(error) = row.error.as_ref().filter(|_| row.result == Mark::Error) {
             output::report_error(format_args!("{}: {error}", row.file.display()));
             outcome = Outcome::Failed;
         }
@@ -81,20 +81,12 @@ fn counts(report: &Report) -> [u64; COUNTS.len()] {
     [report.boards, report.false_accepts, report.false_rejects, report.wrong_results, report.failures]
 }
 
-fn verdict(row: &Graded) -> &'static str {
-    match row.report.agrees() {
-        true => "pass",
-        false if row.is_untried => "error",
-        false => "fail",
-    }
-}
-
 fn to_csv(rows: &[Graded]) -> csv::Result<Vec<u8>> {
     let mut csv = csv::Writer::from_writer(Vec::new());
     let details = ["exhaustive", "cause", "example", "expected", "got"];
     csv.write_record([&["file", "result"][..], &COUNTS, &details].concat())?;
     for row in rows {
-        let mut cells = vec![row.file.display().to_string(), verdict(row).to_owned()];
+        let mut cells = vec![row.file.display().to_string(), row.result.to_string()];
         cells.extend(counts(&row.report).map(|count| count.to_string()));
         cells.push(row.report.exhaustive.to_string());
         cells.extend(row.report.groups.first().map_or_else(Default::default, |group| {
@@ -113,7 +105,7 @@ fn write_table(out: &mut impl Write, rows: &[Graded], screen: Screen) -> io::Res
     writeln!(out, "{:width$}  result      boards  false accepts  false rejects  failures  example", "file")?;
     for (row, name) in rows.iter().zip(names) {
         let [boards, accepts, rejects, _, failures] = counts(&row.report).map(Thousands);
-        let (result, style) = (verdict(row), screen.style(if row.report.agrees() { GOOD } else { BAD }));
+        let (result, style) = (row.result, screen.style(if row.report.agrees() { GOOD } else { BAD }));
         let line = format!(
             "{name:width$}  {style}{result:6}{style:#}  {boards:>10}  {accepts:>13}  {rejects:>13}  {failures:>8}  {}",
             Escaped::new(&example(row))

@@ -122,7 +122,10 @@ export class Explorer {
         }
         refusals.push(check);
       }
-      this.textProblem = refusals[0].message;
+      // Text with numbers in it may have been meant either way.
+      const [asBoard, asMoves] = refusals.map((refusal) => refusal.message);
+      const mayBeMoves = asMoves && /[1-9]/.test(readings[0].board);
+      this.textProblem = mayBeMoves ? `as a board: ${asBoard}. As moves: ${asMoves}` : asBoard;
       this.#onChange();
     });
   }

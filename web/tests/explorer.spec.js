@@ -81,6 +81,9 @@ test("any notation can be pasted", async ({ page, context }) => {
   await page.keyboard.press("Control+V");
   await shows(page, "XO./.X./..O");
 
+  await enter(page, "5 1 9");
+  await expect(page.locator("#text-problem")).toContainText("As moves: `5 1 9` could be rows and columns");
+
   await enter(page, '[["XO","",""],["","",""],["","",""]]');
   await says(page, "Two marks in one cell");
   await page.reload();

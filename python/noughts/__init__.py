@@ -20,7 +20,7 @@ from ._errors import (
     SearchError,
 )
 from ._functions import audit, check, generate, solve, stats
-from ._records import Check, Generated, Group, Option, Report, Solution, Split, Stats
+from ._records import Check, Generated, Group, MoveResult, Report, Solution, Split, Stats
 from ._table import UNREACHABLE, Table
 
 __version__ = _native.VERSION
@@ -34,8 +34,8 @@ __all__ = [
     "Generated",
     "Group",
     "MissingTableError",
+    "MoveResult",
     "NoughtsError",
-    "Option",
     "Report",
     "SearchError",
     "Solution",
@@ -48,6 +48,11 @@ __all__ = [
     "solve",
     "stats",
 ]
+
+# Tracebacks and pickles would otherwise name the private modules.
+for _name in __all__:
+    if isinstance(_exported := globals()[_name], type):
+        _exported.__module__ = __name__
 
 if TYPE_CHECKING:
     from . import dask as dask

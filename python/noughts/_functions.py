@@ -18,7 +18,7 @@ def check(
     first: First | None = None,
     to_move: Player | None = None,
     witness: bool = False,
-    budget: int | None = None,
+    symbols: str | None = None,
 ) -> Check:
     """Could `board` arise in a legal game? The game's table decides, or else the exact rules.
 
@@ -28,12 +28,13 @@ def check(
         first: Who started; X by default.
         to_move: Whose turn it is. The counts then decide who started.
         witness: Whether to add `moves`, a legal game that ends on the board.
-        budget: Unused by a check, so that the same options serve `solve`.
+        symbols: What stands for X, for O and for an empty cell, such as `"R,Y,."`.
 
     Raises:
         ValueError: The board is unreadable, or is not of the game's size.
     """
-    return read(Check, with_options(_referee(game), first, to_move, witness, budget).check(board_text(board)))
+    referee = with_options(_referee(game), first, to_move, witness)
+    return read(Check, referee.check(board_text(board), symbols))
 
 
 def solve(
@@ -43,6 +44,7 @@ def solve(
     first: First | None = None,
     to_move: Player | None = None,
     witness: bool = False,
+    symbols: str | None = None,
     budget: int | None = None,
 ) -> Solution:
     """The result of perfect play from `board`, and from each of its moves.
@@ -51,7 +53,7 @@ def solve(
     after `budget` positions. The default takes a few seconds.
     """
     referee = with_options(_referee(game), first, to_move, witness, budget)
-    return read(Solution, referee.solve(board_text(board)))
+    return read(Solution, referee.solve(board_text(board), symbols))
 
 
 def stats(game: str = "3x3k3") -> Stats:

@@ -91,7 +91,11 @@ def target(game: str, path: StrPath | None) -> StrPath:
 
 
 def with_options(
-    referee: _native.Referee, first: First | None, to_move: Player | None, witness: bool, budget: int | None
+    referee: _native.Referee,
+    first: First | None,
+    to_move: Player | None,
+    witness: bool,
+    budget: int | None = None,
 ) -> _native.Referee:
     """`referee` with the options of `check` and `solve`."""
     positions = None if budget is None else whole_number("budget", budget, 0)

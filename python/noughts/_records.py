@@ -43,7 +43,7 @@ class Check(Record):
         return self.valid
 
 
-class Option(Record):
+class MoveResult(Record):
     """What one move leads to under perfect play."""
 
     move: list[int]
@@ -57,7 +57,7 @@ class Solution(Check):
     value: Value | None
     plies: int | None
     best: list[list[int]] | None
-    options: list[Option] | None
+    options: list[MoveResult] | None
 
 
 class Split(Record):
@@ -131,7 +131,7 @@ class Report(Record):
 
 
 _NESTED: dict[str, type[Record]] = {
-    "options": Option,
+    "options": MoveResult,
     "groups": Group,
     **dict.fromkeys(["finished", "by_value", "values_by_ply", "games"], Split),
 }

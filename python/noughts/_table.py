@@ -66,11 +66,11 @@ class Table:
         first: First | None = None,
         to_move: Player | None = None,
         witness: bool = False,
-        budget: int | None = None,
+        symbols: str | None = None,
     ) -> Check:
         """Could `board` arise in a legal game? The arguments are those of `noughts.check`."""
-        referee = with_options(self._native.referee(), first, to_move, witness, budget)
-        return read(Check, referee.check(board_text(board)))
+        referee = with_options(self._native.referee(), first, to_move, witness)
+        return read(Check, referee.check(board_text(board), symbols))
 
     def solve(
         self,
@@ -79,11 +79,12 @@ class Table:
         first: First | None = None,
         to_move: Player | None = None,
         witness: bool = False,
+        symbols: str | None = None,
         budget: int | None = None,
     ) -> Solution:
         """The result of perfect play from `board`. The arguments are those of `noughts.solve`."""
         referee = with_options(self._native.referee(), first, to_move, witness, budget)
-        return read(Solution, referee.solve(board_text(board)))
+        return read(Solution, referee.solve(board_text(board), symbols))
 
     def stats(self) -> Stats:
         """What the table holds."""

@@ -25,6 +25,20 @@ pub fn bad_value(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
 }
 
+/// The message of `error`, whose advice is in the command's flags.
+pub fn with_keywords(error: impl Display) -> String {
+    let spellings = [
+        ("--to-move x", "to_move=\"x\""),
+        ("--to-move o", "to_move=\"o\""),
+        ("--budget", "budget"),
+        ("--symbols X,O,EMPTY", "symbols=\"X,O,EMPTY\""),
+        ("this --game", "this game"),
+        ("write --game ", "write game="),
+        ("with --game ", "with game="),
+    ];
+    spellings.iter().fold(error.to_string(), |message, (flag, keyword)| message.replace(flag, keyword))
+}
+
 /// The subclass of `OSError` that Python itself would raise.
 fn os_error(cause: &io::Error, path: &Path, message: String) -> PyErr {
     let Some(code) = cause.raw_os_error() else { return io::Error::new(cause.kind(), message).into() };
@@ -71,12 +85,7 @@ impl From<GenerateError> for Raised {
 
 impl From<AnswerError> for Raised {
     fn from(error: AnswerError) -> Raised {
-        // The library advises in the command's flags.
-        let message = error
-            .to_string()
-            .replace("--to-move x", "to_move=\"x\"")
-            .replace("--to-move o", "to_move=\"o\"")
-            .replace("--budget", "budget");
+        let message = with_keywords(&error);
         Raised(match error {
             AnswerError::Table(error) => return error.into(),
             AnswerError::TurnUnknown | AnswerError::TooLargeToSolve(_) => bad_value(message),

@@ -6,11 +6,11 @@ use noughts::internal::{
     Entry, Escaped, MAX_EXACT_CELLS, Options, check_entry, judge_grid, parse_entry, solve_checked,
 };
 use noughts::{Board, Player, Turn};
-use pyo3::exceptions::PyKeyboardInterrupt;
+use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::error::{Result, bad_value};
+use crate::error::{Result, bad_value, with_keywords};
 use crate::interrupt::wait_for;
 use crate::{parse_game, to_json};
 
@@ -46,13 +46,13 @@ impl Referee {
         Ok(Referee(referee))
     }
 
-    fn check(&self, py: Python<'_>, board: &str) -> Result<String> {
-        let entry = self.read(board)?;
+    fn check(&self, py: Python<'_>, board: &str, symbols: Option<&str>) -> Result<String> {
+        let entry = self.read(board, symbols)?;
         Ok(to_json(&py.detach(|| check_entry(&self.0, &entry))?))
     }
 
-    fn solve(&self, py: Python<'_>, board: &str) -> Result<String> {
-        let (referee, entry) = (self.0.clone(), self.read(board)?);
+    fn solve(&self, py: Python<'_>, board: &str, symbols: Option<&str>) -> Result<String> {
+        let (referee, entry) = (self.0.clone(), self.read(board, symbols)?);
         let solve = move || solve_checked(&referee, check_entry(&referee, &entry)?);
         // Up to here an answer comes too soon to be worth a thread that Ctrl-C can leave behind.
         let is_quick = self.0.game().cell_count() <= MAX_EXACT_CELLS;
@@ -75,7 +75,7 @@ impl Referee {
             // A function that is not written in Python never looks at them.
             py.check_signals()?;
             match function.call1((rows(py, board)?,)).and_then(|answer| answer.is_truthy()) {
-                Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => Err(error.into()),
+                Err(error) if !is_failure(py, &error) => Err(error.into()),
                 reply => Ok(reply.map_err(|error| error.to_string())),
             }
         })?;
@@ -84,9 +84,16 @@ impl Referee {
 }
 
 impl Referee {
-    fn read(&self, board: &str) -> PyResult<Entry> {
-        parse_entry(self.0.game(), board, &Options::default()).map_err(bad_value)
+    fn read(&self, board: &str, symbols: Option<&str>) -> PyResult<Entry> {
+        let symbols = symbols.map(str::parse).transpose().map_err(bad_value)?;
+        let entry = parse_entry(self.0.game(), board, &Options { symbols, ..Options::default() });
+        entry.map_err(|error| bad_value(with_keywords(error)))
     }
+}
+
+/// Whether the function broke down. Ctrl-C, or a test runner's timeout, is meant for the whole audit.
+fn is_failure(py: Python<'_>, error: &PyErr) -> bool {
+    error.is_instance_of::<PyException>(py) || error.is_instance_of::<PySystemExit>(py)
 }
 
 /// The board as LeetCode passes it: `["XO ", " X ", "   "]`.

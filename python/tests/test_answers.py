@@ -113,3 +113,10 @@ def test_the_examples_in_the_docs():
     page = Path(__file__).parents[2] / "docs" / "python.md"
     for result in doctest.testmod(noughts), doctest.testfile(str(page), module_relative=False):
         assert result.attempted and not result.failed
+
+
+def test_an_ambiguous_board_names_the_keyword_that_settles_it():
+    with pytest.raises(ValueError, match='symbols="X,O,EMPTY"'):
+        noughts.check("XO0/0X0/000")
+    assert noughts.check("XO0/0X0/000", symbols="X,O,0").board == "XO./.X./..."
+    assert noughts.Table.for_game().solve("RY./.R./...", symbols="R,Y,.").value == "x-wins"

@@ -32,11 +32,12 @@ def test_an_exception_is_a_failure_on_its_board(fail):
     assert group.got.startswith(("ZeroDivisionError", "SystemExit"))
 
 
-def test_ctrl_c_ends_the_audit():
+@pytest.mark.parametrize("signal", [KeyboardInterrupt, pytest.fail.Exception])
+def test_ctrl_c_or_the_test_runner_ends_the_audit(signal):
     def interrupted(_):
-        raise KeyboardInterrupt
+        raise signal
 
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(signal):
         noughts.audit(interrupted)
 
 

@@ -1,6 +1,8 @@
 import os
 import pickle
 import signal
+import subprocess
+import sys
 import threading
 
 import numpy as np
@@ -78,13 +80,24 @@ def interrupt_when(is_due, work):
         signal.signal(signal.SIGINT, previous)
 
 
-def test_ctrl_c_stops_a_batch():
-    table, empty = noughts.Table.for_game(), np.broadcast_to(np.int8(0), (10**9, 3, 3))
-    interrupt_when(lambda: True, lambda: table.values_many(empty))
+def test_ctrl_c_stops_a_batch(monkeypatch):
+    table, count = noughts.Table.for_game(), 10**9
+    full_of_x, values = np.broadcast_to(np.int8(1), (count, 3, 3)), np.zeros(count, np.int8)
+    monkeypatch.setattr(np, "empty", lambda *_: values)
+    interrupt_when(lambda: values[0], lambda: table.values_many(full_of_x))
+    assert (values[0], values[-1]) == (noughts.UNREACHABLE, 0)
 
 
 def test_ctrl_c_stops_a_search():
-    interrupt_when(lambda: True, lambda: noughts.solve("." * 42, game="connect-four"))
+    # In a process of its own, since this search would go on for hours.
+    program = """if True:
+        import noughts, signal, threading
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+        noughts.solve("." * 64, game="8x8k5", budget=2**62)
+    """
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120, check=False)
+    assert ended.stderr.endswith(b"KeyboardInterrupt\n")
 
 
 def test_ctrl_c_stops_generation(tmp_path):

@@ -101,7 +101,8 @@ fn a_process_that_is_killed_again_and_again_gets_there() {
     let sandbox = Sandbox::new();
     let expected = Sandbox::new().generate(&Generator::new(game("4x5k4")));
     let ledger = || fs::read(sandbox.path(LEDGER)).unwrap_or_default();
-    for round in 0..5 {
+    let mut kills = 0;
+    while kills < 4 {
         let before = ledger();
         let mut child = sandbox
             .command(&["generate", "--game", "4x5k4", "-o", "table"])
@@ -112,10 +113,11 @@ fn a_process_that_is_killed_again_and_again_gets_there() {
         while ledger() == before && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        std::thread::sleep(Duration::from_millis(10 * round));
+        std::thread::sleep(Duration::from_millis(5 * kills));
         child.kill().unwrap();
-        child.wait().unwrap();
+        // A run that got to its end first does not count.
+        kills += u64::from(!child.wait().unwrap().success() && sandbox.path(PARTIAL).exists());
     }
-    sandbox.run("generate --game 4x5k4 -o table").exits(0);
+    assert!(sandbox.run("generate --game 4x5k4 -o table").exits(0).stderr.contains("resuming"));
     assert!(sandbox.read("table") == expected);
 }

@@ -181,7 +181,8 @@ def test_spent_blocks_are_freed_and_come_back_from_the_table_when_needed(path, e
             worker.run(backward, block)
             if backward:
                 first.collect(block)
-        assert sum(file.stat().st_size for file in first.folder().iterdir()) < len(expected) / 4
+        record_bytes = 36
+        assert max(file.stat().st_size for file in first.folder().iterdir()) == record_bytes
         # Dask does this with the tasks of a worker that has died.
         for task in tasks:
             worker.run(*task)

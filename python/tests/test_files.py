@@ -3,6 +3,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import textwrap
 import threading
 
 import numpy as np
@@ -90,12 +91,12 @@ def test_ctrl_c_stops_a_batch(monkeypatch):
 
 def test_ctrl_c_stops_a_search():
     # In a process of its own, since this search would go on for hours.
-    program = """if True:
+    program = textwrap.dedent("""
         import noughts, signal, threading
         signal.signal(signal.SIGINT, signal.default_int_handler)
         threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
         noughts.solve("." * 64, game="8x8k5", budget=2**62)
-    """
+    """)
     ended = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120, check=False)
     assert ended.stderr.endswith(b"KeyboardInterrupt\n")
 

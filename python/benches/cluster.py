@@ -12,7 +12,7 @@ from pathlib import Path
 import distributed
 
 import noughts
-from noughts._command import local_cluster
+from noughts.dask._local import local_cluster
 
 TARGET = 2
 

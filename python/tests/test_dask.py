@@ -14,8 +14,9 @@ import psutil
 import pytest
 
 import noughts
-from noughts import _native, _worker
-from noughts._command import local_cluster
+from noughts import _native
+from noughts.dask import _graph, _worker
+from noughts.dask._local import local_cluster
 
 GAME = "3x4k3"
 
@@ -44,7 +45,7 @@ def path(tmp_path):
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
     """Each ply of so small a game would be one batch, and only one worker busy."""
-    monkeypatch.setattr(noughts.dask, "_BATCH_BYTES", 256)
+    monkeypatch.setattr(_graph, "_BATCH_BYTES", 256)
 
 
 def wait_until(holds):
@@ -57,7 +58,7 @@ def before_each_task(client, hook):
     """Has the present workers call `hook(backward, block)`."""
 
     def install():
-        from noughts import _worker
+        from noughts.dask import _worker
 
         real = _worker.real_run_tasks = _worker.run_tasks
 
@@ -69,7 +70,7 @@ def before_each_task(client, hook):
         _worker.run_tasks = run_tasks
 
     def remove():
-        from noughts import _worker
+        from noughts.dask import _worker
 
         _worker.run_tasks = vars(_worker).pop("real_run_tasks", _worker.run_tasks)
 

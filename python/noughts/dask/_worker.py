@@ -10,14 +10,12 @@ import distributed
 
 import noughts
 
-from . import _native
-from ._errors import ClusterError, GenerateError
+from .. import _native
+from .._errors import ClusterError, GenerateError
+from ._graph import Task
 
 Run: TypeAlias = tuple[str, str, str, int]
 """The client's version, the game, the shared folder and the token. Any version can unpickle a tuple."""
-
-Task: TypeAlias = tuple[bool, int]
-"""Whether it is of the backward pass, and its block."""
 
 T = TypeVar("T")
 

@@ -16,22 +16,18 @@ except ModuleNotFoundError as error:
 
 import noughts
 
-from . import _native, _worker
-from ._errors import ClusterError
-from ._input import StrPath, target, whole_number
-from ._records import Generated, read
-from ._worker import Run, Task
+from .. import _native
+from .._errors import ClusterError
+from .._input import StrPath, target, whole_number
+from .._records import Generated, read
+from . import _worker
+from ._graph import Batch, Graph, Task, batches_of, layers_of
+from ._worker import Run
 
 __all__ = ["generate"]
 
-_Batch: TypeAlias = tuple[Task, ...]
-"""The tasks that go to Dask as one."""
-_Graph: TypeAlias = dict[Task, tuple[list[Task], int]]
-"""Each task, in order, with those that it needs and its size."""
 _Future: TypeAlias = "distributed.Future[None]"
 
-# Dask spends milliseconds on whatever it is given, and most blocks are less work than that.
-_BATCH_BYTES = 32 << 20
 _POLL_SECONDS = 0.25
 _log = logging.getLogger(__name__)
 
@@ -124,7 +120,7 @@ def _check_workers(client: distributed.Client, run: Run) -> None:
 
             if noughts.__version__ != run[0]:
                 return f"has noughts version {noughts.__version__}, but the client has {run[0]}"
-            from noughts._worker import check
+            from noughts.dask._worker import check
 
             check(run, dask_worker)
         except ImportError as error:
@@ -146,15 +142,15 @@ def _check_workers(client: distributed.Client, run: Run) -> None:
 
 @contextlib.contextmanager
 def _submitted(
-    client: distributed.Client, run: Run, graph: _Graph, retries: int
-) -> Iterator[dict[_Batch, _Future]]:
+    client: distributed.Client, run: Run, graph: Graph, retries: int
+) -> Iterator[dict[Batch, _Future]]:
     """Hands the graph to Dask, and takes it back on the way out."""
-    futures: dict[_Batch, _Future] = {}
+    futures: dict[Batch, _Future] = {}
     future_of: dict[Task, _Future] = {}
     token = run[-1]
     try:
-        for place, layer in enumerate(_layers(graph)):
-            batches = list(_batches(graph, layer))
+        for place, layer in enumerate(layers_of(graph)):
+            batches = list(batches_of(graph, layer))
             firsts = [batch[0] for batch in batches]
             submitted = client.map(
                 _worker.run_tasks,
@@ -173,28 +169,7 @@ def _submitted(
         _tidy(client, lambda: client.cancel(list(futures.values())))
 
 
-def _layers(graph: _Graph) -> Iterator[list[Task]]:
-    """Runs of tasks that do not need each other. The scheduler takes a run almost as fast as one task."""
-    layer: dict[Task, None] = {}
-    for task, (needs, _) in graph.items():
-        if any(need in layer for need in needs):
-            yield list(layer)
-            layer = {}
-        layer[task] = None
-    if layer:
-        yield list(layer)
-
-
-def _batches(graph: _Graph, layer: list[Task]) -> Iterator[_Batch]:
-    start = size = 0
-    for end, task in enumerate(layer, 1):
-        size += graph[task][1]
-        if size >= _BATCH_BYTES or end == len(layer):
-            yield tuple(layer[start:end])
-            start, size = end, 0
-
-
-def _as_finished(client: distributed.Client, futures: dict[_Batch, _Future], wait: float) -> Iterator[Task]:
+def _as_finished(client: distributed.Client, futures: dict[Batch, _Future], wait: float) -> Iterator[Task]:
     """Like `distributed.as_completed`, but it notices when the last worker has gone."""
     ended: queue.SimpleQueue[_Future] = queue.SimpleQueue()
     left = {future.key: batch for batch, future in futures.items()}
@@ -211,9 +186,3 @@ def _as_finished(client: distributed.Client, futures: dict[_Batch, _Future], wai
         if future.status == "error":
             future.result()
         yield from left.pop(future.key)
-
-
-if __name__ == "__main__":
-    from ._command import main
-
-    raise SystemExit(main())

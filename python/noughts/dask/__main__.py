@@ -5,19 +5,17 @@ from __future__ import annotations
 import argparse
 import contextlib
 import json
-import logging
 import sys
 import time
 from collections.abc import Iterator
 
-import dask.config
 import distributed
 
-from . import _native
-from ._errors import NoughtsError
-from .dask import generate
+from .. import _native
+from .._errors import NoughtsError
+from . import generate
+from ._local import local_cluster
 
-_LOOPBACK = "127.0.0.1"
 _ERROR = 2
 _INTERRUPTED = 130
 
@@ -78,30 +76,6 @@ def _positive(text: str) -> int:
 
 
 @contextlib.contextmanager
-def local_cluster(workers: int | None) -> Iterator[distributed.LocalCluster]:
-    """One-thread worker processes, by default one for each core, that listen on loopback only."""
-    settings = {
-        # By default Dask gives up on a worker that takes 15 s to restart, as one does on a busy machine.
-        "distributed.deploy.lost-worker-timeout": "10 minutes",
-        # Only the dashboard would show the profile.
-        "distributed.worker.profile.enabled": False,
-    }
-    with (
-        dask.config.set(settings),
-        distributed.LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host=_LOOPBACK,
-            dashboard_address=None,
-            # Even with no dashboard the scheduler serves its health over HTTP.
-            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
-            silence_logs=logging.ERROR,
-        ) as cluster,
-    ):
-        yield cluster
-
-
-@contextlib.contextmanager
 def _connect(address: str | None, workers: int | None) -> Iterator[distributed.Client]:
     with contextlib.ExitStack() as stack:
         cluster = stack.enter_context(local_cluster(workers)) if address is None else address
@@ -126,3 +100,7 @@ class _Meter:
     def close(self) -> None:
         if self._on_terminal and self._shown is not None:
             print(file=sys.stderr)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

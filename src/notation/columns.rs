@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::error::Problem;
 use super::line::{Padding, read_rows, row_cells};
+use super::options::plain;
 use super::symbol::{Notation, Token, Tokens};
 use super::{Column, Entry, ParseError, parse_moves, quick, read_field};
 use crate::text::Escaped;
@@ -149,10 +150,6 @@ pub(super) fn is_other_name(name: &str) -> bool {
         let name = plain(name);
         OTHER_NAMES.split(' ').any(|other| other == name)
     }
-}
-
-pub(super) fn plain(name: &str) -> String {
-    name.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
 /// The columns `TL` to `BR`, or `top-left-square` to `bottom-right-square`, wherever they stand.

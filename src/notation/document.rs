@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::columns::{BOARD_NAMES, Layout, is_other_name, plain};
+use super::columns::{BOARD_NAMES, Layout, is_other_name};
 use super::error::Problem;
 use super::line::{Padding, read_rows};
-use super::literal::{Kind, Node};
+use super::options::plain;
 use super::symbol::{Notation, Token, Tokens};
+use super::tree::{Kind, Node};
 use super::{Column, Entry, Field, ParseError, Record, parse_moves, prose, quick, read_field};
 
 /// A board, or a failed attempt at one, and the place in the tree that it came from.

@@ -1,102 +1,16 @@
-//! JSON, and the literals of Python, JavaScript, NumPy and C that look like it, into a flat tree.
+//! JSON, and the literals of Python, JavaScript, NumPy and C that look like it, into a tree.
 //!
 //! `serde_json` reads none of the look-alikes, and cannot hand over a document of any shape piece by piece.
 
 use std::io::Read;
 use std::ops::Range;
 
-use serde_json::Value;
-
 use super::error::{MAX_DEPTH, MAX_LINE_BYTES, Problem};
 use super::source::Source;
 use super::split::closing_quotes;
+use super::tree::{Kind, Stored, Tree};
 use super::{ParseError, ReadError};
 use crate::text::Escaped;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
-    String,
-    /// A number, or a word such as `null`.
-    Bare,
-    List,
-    Object,
-}
-
-/// One value and all inside it, in the order written. It is reused, so that a value costs no allocation.
-#[derive(Default)]
-pub(super) struct Tree {
-    nodes: Vec<Stored>,
-    text: String,
-}
-
-struct Stored {
-    kind: Kind,
-    line: u64,
-    key: Range<usize>,
-    text: Range<usize>,
-    /// The index after its last descendant.
-    end: usize,
-}
-
-impl Tree {
-    pub fn root(&self) -> Node<'_> {
-        Node { tree: self, index: 0 }
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    tree: &'a Tree,
-    index: usize,
-}
-
-impl<'a> Node<'a> {
-    fn stored(self) -> &'a Stored {
-        &self.tree.nodes[self.index]
-    }
-
-    pub fn kind(self) -> Kind {
-        self.stored().kind
-    }
-
-    pub fn is_scalar(self) -> bool {
-        matches!(self.kind(), Kind::String | Kind::Bare)
-    }
-
-    pub fn line(self) -> u64 {
-        self.stored().line
-    }
-
-    /// Its key, or `""` outside an object.
-    pub fn key(self) -> &'a str {
-        &self.tree.text[self.stored().key.clone()]
-    }
-
-    /// A scalar's text, or `""`.
-    pub fn text(self) -> &'a str {
-        &self.tree.text[self.stored().text.clone()]
-    }
-
-    /// Whether `other` is this node or lies inside it.
-    pub fn contains(self, other: Node) -> bool {
-        (self.index..self.stored().end).contains(&other.index)
-    }
-
-    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let at = move |index| (index < self.stored().end).then_some(Node { tree: self.tree, index });
-        std::iter::successors(at(self.index + 1), move |child| at(child.stored().end))
-    }
-
-    pub fn to_json(self) -> Value {
-        match (self.kind(), self.text()) {
-            (Kind::List, _) => self.children().map(Node::to_json).collect(),
-            (Kind::Object, _) => self.children().map(|child| (child.key(), child.to_json())).collect(),
-            (Kind::String, text) => text.into(),
-            (Kind::Bare, "None") => Value::Null,
-            (Kind::Bare, text) => serde_json::from_str(&text.to_lowercase()).unwrap_or_else(|_| text.into()),
-        }
-    }
-}
 
 /// Why no value was read.
 pub(super) enum Stop {

@@ -1,11 +1,12 @@
 //! Boards, lists of moves and labelled files, from and to text.
 //!
 //! ```text
-//! source                    bytes -> text, in bounded lines
+//! decoder, source           bytes -> text, in bounded lines
 //! reader                    what each line starts, and the framings that it hands over to:
 //!   grid, row                 a board over several lines
 //!   table, split              CSV and ARFF
-//!   stream, literal, document JSON and its look-alikes
+//!   stream, literal           JSON and its look-alikes
+//!   tree, document            the boards in one such value
 //! columns                   which of a record's fields hold the board
 //! line                      one piece of text -> rows or cells
 //! symbol                    cells -> a board
@@ -13,6 +14,7 @@
 //! ```
 
 mod columns;
+mod decoder;
 mod document;
 mod error;
 mod grid;
@@ -35,6 +37,7 @@ mod symbol;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tree;
 
 pub use error::{ParseError, ReadError};
 pub use moves::{parse_move, parse_moves};

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::columns::plain;
 use crate::text::Escaped;
 
 /// How to read boards. The default guesses nothing, and reads whatever has one reading.
@@ -79,6 +78,11 @@ impl Column {
             }
         }
     }
+}
+
+/// The form in which the names of columns are compared.
+pub(super) fn plain(name: &str) -> String {
+    name.trim().to_lowercase().replace([' ', '-'], "_")
 }
 
 impl FromStr for Column {

@@ -5,9 +5,10 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::error::Problem;
-use super::literal::{Bracket, Kind, Parser, Stop, Tree};
+use super::literal::{Bracket, Parser, Stop};
 use super::source::Source;
 use super::symbol::Notation;
+use super::tree::{Kind, Tree};
 use super::{Field, ReadError, Record, document, prose};
 use crate::game::Game;
 

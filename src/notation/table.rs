@@ -1,7 +1,8 @@
 //! Lines of fields: CSV and ARFF, and a board with words beside it.
 
-use super::columns::{BOARD_NAMES, Layout, plain};
+use super::columns::{BOARD_NAMES, Layout};
 use super::error::Problem;
+use super::options::plain;
 use super::split::{Fields, SEPARATORS, field_count, split};
 use super::symbol::{Notation, Token};
 use super::{Field, ParseError, Record, prose};

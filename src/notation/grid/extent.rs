@@ -1,38 +1,22 @@
-//! Boards drawn over several lines, and where one ends and the next begins.
+//! Which lines belong to a grid, in each of the ways that one is drawn.
 
 use std::io::Read;
 
-use super::error::Problem;
-use super::row::{Row, Style, is_off_centre, is_rule, is_sequence};
-use super::source::Source;
-use super::stencil::Setting;
-use super::symbol::{Notation, Token, Tokens};
-use super::{Entry, ParseError, line, prose};
-use crate::game::Player;
-
-/// Enough rows to tell the size of any board, or that it is too large.
-const MAX_ROWS: usize = 2 * 256;
-
-/// What the grids so far have shown.
-#[derive(Default)]
-pub(super) struct Grids {
-    /// Whether they follow each other with nothing in between. The first grid fixes it.
-    is_tight: Option<bool>,
-    /// Whether they write out empty cells, so that a blank line is not a row.
-    shows_empties: bool,
-    zero_is_o: bool,
-}
+use crate::notation::row::{Row, Style, is_off_centre, is_rule};
+use crate::notation::source::Source;
+use crate::notation::symbol::Notation;
+use crate::notation::{line, prose};
 
 /// The lines that make a grid, or were meant to.
-pub(super) struct Grid {
-    rows: Vec<Row>,
+pub(in crate::notation) struct Grid {
+    pub(super) rows: Vec<Row>,
     /// How many lines they take, with the rules between them.
     pub line_count: usize,
     pub has_rules: bool,
     /// Whether the first row has a rule under it, as a Markdown header does.
-    has_header_rule: bool,
-    is_tight: bool,
-    is_adrift: bool,
+    pub(super) has_header_rule: bool,
+    pub(super) is_tight: bool,
+    pub(super) is_adrift: bool,
 }
 
 impl Grid {
@@ -57,118 +41,22 @@ impl Grid {
         is_one_too_tall || self.is_blank() && self.height() != height || self.is_tight && self.shows_empties()
     }
 
-    fn is_blank(&self) -> bool {
+    pub(super) fn is_blank(&self) -> bool {
         self.rows.iter().all(Row::is_blank)
     }
 
-    fn shows_empties(&self) -> bool {
+    pub(super) fn shows_empties(&self) -> bool {
         self.rows.iter().any(Row::shows_empties)
     }
 }
 
-impl Grids {
-    pub fn have_begun(&self) -> bool {
-        self.is_tight.is_some()
-    }
-
-    pub fn setting(&self) -> Option<Setting> {
-        match (self.is_tight?, self.shows_empties) {
-            (false, false) => Some(Setting::Grids),
-            (false, true) => Some(Setting::DottedGrids),
-            (true, true) => Some(Setting::TightGrids),
-            (true, false) => None,
-        }
-    }
-
-    pub fn show_empties(&self) -> bool {
-        self.shows_empties
-    }
-
-    /// Looks at the grid that starts with the current line, which is `first` and follows `blanks` empty
-    /// lines.
-    pub fn gather(
-        &self,
-        notation: &Notation,
-        source: &mut Source<impl Read>,
-        first: Row,
-        blanks: usize,
-    ) -> Grid {
-        if let Some(grid) = tall_grid(notation, source, &first) {
-            return grid;
-        }
-        let height = notation.height;
-        let limit = match self.is_tight {
-            Some(true) => height,
-            _ if first.cells.len() > notation.width => MAX_ROWS,
-            None => 2 * height,
-            Some(false) => MAX_ROWS,
-        };
-        let mut grid = run_of_rows(notation, source, first.clone(), limit);
-        let could_be_two = grid.height() >= 2 * height && self.is_tight.is_none();
-        if could_be_two
-            && cells_of(notation, &grid.rows[..height]).iter().all(|row| row.len() <= notation.width)
-        {
-            grid = run_of_rows(notation, source, first, height);
-            grid.is_tight = true;
-        }
-        if grid.height() == 1 && height > 1 {
-            spread_over_blank_lines(notation, source, &mut grid);
-        }
-        if grid.height() < height && self.may_be_trimmed(notation, &grid) {
-            let separators = usize::from(self.is_tight == Some(false));
-            restore_trimmed_rows(notation, source, &mut grid, blanks.saturating_sub(separators));
-        }
-        grid
-    }
-
-    /// Whether `grid` writes its empty cells as spaces, so that an empty line may be one of its rows.
-    fn may_be_trimmed(&self, notation: &Notation, grid: &Grid) -> bool {
-        let fits = |row: &Row| row.style == Style::Packed && row.cells.len() <= notation.width;
-        let is_full = |row: &Row| {
-            row.cells.len() == grid.rows[0].cells.len().max(2) && !row.cells.contains(&Token::Blank)
-        };
-        let is_smaller_board = !self.have_begun() && grid.height() > 1 && grid.rows.iter().all(is_full);
-        grid.rows.iter().all(fits)
-            && !is_smaller_board
-            && !self.shows_empties
-            && !grid.shows_empties()
-            && !grid.is_blank()
-    }
-
-    /// Reads a gathered grid, and learns from it.
-    pub fn read(&mut self, notation: &Notation, mut grid: Grid) -> Result<Entry, ParseError> {
-        if grid.height() == notation.height + 1 {
-            if grid.rows[0].is_axis || grid.has_header_rule && grid.rows[0].is_blank() {
-                grid.rows.remove(0);
-            } else if grid.rows[notation.height].is_axis {
-                grid.rows.pop();
-            }
-        }
-        if grid.height() == notation.height {
-            self.is_tight.get_or_insert(grid.is_tight);
-            self.shows_empties |= grid.shows_empties();
-        }
-        let mut styles = grid.rows.iter().filter(|row| !row.is_blank()).map(|row| row.style);
-        if grid.is_adrift {
-            return Err(Problem::BlankRow.into());
-        }
-        let is_mixed = styles.next().is_some_and(|first| styles.any(|style| style != first));
-        let mut rows = cells_of(notation, &grid.rows);
-        // Codeforces writes a board full of O as zeros alone, which only the boards before it can show.
-        let is_zero = |token: &Token| *token == Token::Number(0);
-        if !rows.iter().flatten().all(is_zero) {
-            let has_numbers = rows.iter().flatten().any(|token| matches!(token, Token::Number(..=-1 | 1..)));
-            self.zero_is_o = !has_numbers && (self.zero_is_o || rows.iter().flatten().any(is_zero));
-        } else if self.zero_is_o {
-            rows.iter_mut().flatten().for_each(|token| *token = Token::Mark(Player::O));
-        }
-        let entry = notation.board_of_rows(&rows)?;
-        if is_mixed { Err(Problem::MixedRows.into()) } else { Ok(entry) }
-    }
-}
-
 /// The rows from the current line on, up to `limit` of them, and the rules among them.
-fn run_of_rows(notation: &Notation, source: &mut Source<impl Read>, first: Row, limit: usize) -> Grid {
+pub(super) fn run_of_rows(
+    notation: &Notation,
+    source: &mut Source<impl Read>,
+    first: Row,
+    limit: usize,
+) -> Grid {
     let mut grid = Grid::new(vec![first]);
     let dashes_are_rules = rules_look_like_rows(notation, source, &grid.rows[0]);
     let mut after_rule = false;
@@ -266,7 +154,7 @@ fn is_markdown_head(source: &mut Source<impl Read>) -> bool {
 }
 
 /// A grid whose rows are three lines tall, with the cells in the middle one. The third may be the rule.
-fn tall_grid(notation: &Notation, source: &mut Source<impl Read>, first: &Row) -> Option<Grid> {
+pub(super) fn tall_grid(notation: &Notation, source: &mut Source<impl Read>, first: &Row) -> Option<Grid> {
     if first.style != Style::Barred || !first.is_blank() || notation.height == 1 || is_rule(source.peek(1)?) {
         return None;
     }
@@ -287,7 +175,7 @@ fn tall_grid(notation: &Notation, source: &mut Source<impl Read>, first: &Row) -
 }
 
 /// Completes a grid that has a blank line after each of its rows.
-fn spread_over_blank_lines(notation: &Notation, source: &mut Source<impl Read>, grid: &mut Grid) {
+pub(super) fn spread_over_blank_lines(notation: &Notation, source: &mut Source<impl Read>, grid: &mut Grid) {
     let first = &grid.rows[0];
     let rest: Option<Vec<Row>> = (1..notation.height)
         .map(|index| {
@@ -306,7 +194,12 @@ fn spread_over_blank_lines(notation: &Notation, source: &mut Source<impl Read>, 
 }
 
 /// Completes a grid whose empty rows an editor has trimmed to nothing. `above` empty lines stand before it.
-fn restore_trimmed_rows(notation: &Notation, source: &mut Source<impl Read>, grid: &mut Grid, above: usize) {
+pub(super) fn restore_trimmed_rows(
+    notation: &Notation,
+    source: &mut Source<impl Read>,
+    grid: &mut Grid,
+    above: usize,
+) {
     let mut rows = grid.rows.clone();
     while rows.len() < notation.height
         && let Some(text) = source.peek(grid.line_count + rows.len() - grid.height())
@@ -334,49 +227,4 @@ fn restore_trimmed_rows(notation: &Notation, source: &mut Source<impl Read>, gri
     grid.is_adrift = above > missing && !ends_in_marks;
     rows.splice(..0, (0..missing).map(|_| Row::new(notation, "")));
     (grid.rows, grid.line_count) = (rows, line_count);
-}
-
-/// The cells of `rows` without borders and labels, and with the spaces that an editor trimmed.
-fn cells_of(notation: &Notation, rows: &[Row]) -> Vec<Tokens> {
-    let mut cells: Vec<Tokens> = rows.iter().map(|row| row.cells.clone()).collect();
-    let is_wide = |cells: &[Tokens]| cells.iter().all(|row| row.len() > notation.width);
-    let is_edge = |cell: Option<&Token>| cell == Some(&Token::Blank);
-    let are = |style| rows.iter().all(|row| row.style == style);
-    let shows_empties = rows.iter().any(Row::shows_empties);
-    if is_wide(&cells)
-        && (are(Style::Barred) || are(Style::Separated) && shows_empties && !has_labels(&cells))
-    {
-        let has_right_edge = cells.iter().all(|row| is_edge(row.last()) && row.len() > 2);
-        let has_left_edge = cells.iter().all(|row| is_edge(row.first()));
-        if has_right_edge && (has_left_edge || shows_empties || has_labels(&cells)) {
-            for row in &mut cells {
-                row.pop();
-                row.drain(..usize::from(has_left_edge));
-            }
-        }
-    }
-    if cells.iter().all(|row| row.len() == notation.width + 1)
-        && rows[0].style != Style::Packed
-        && has_labels(&cells)
-    {
-        cells.iter_mut().for_each(|row| drop(row.remove(0)));
-    }
-    let is_trimmed = rows.len() == notation.height && !shows_empties;
-    for (cells, row) in cells.iter_mut().zip(rows) {
-        if row.style == Style::Packed && cells.len() < notation.width && (is_trimmed || row.is_blank()) {
-            cells.resize(notation.width, Token::Blank);
-        }
-    }
-    cells
-}
-
-/// Whether the first cells of the rows count them.
-fn has_labels(rows: &[Tokens]) -> bool {
-    is_sequence(rows.iter().zip(b'a'..=u8::MAX).map(|(row, letter)| match row.first() {
-        Some(Token::Number(number)) => number.to_string(),
-        Some(Token::Unknown(text)) => text.to_string(),
-        // These letters have been taken for empty cells.
-        Some(Token::Empty) if matches!(letter, b'b' | b'e') => char::from(letter).to_string(),
-        _ => String::new(),
-    }))
 }

@@ -104,7 +104,7 @@ impl<R: Read> Reader<R> {
         if !self.allows_fast_path || !is_between_lines || self.table.is_some() {
             return None;
         }
-        if self.source.buffered().starts_with('\n') {
+        while self.source.buffered().starts_with('\n') {
             self.source.advance(1, 1);
             self.blanks += 1;
         }

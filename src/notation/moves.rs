@@ -104,10 +104,14 @@ fn scan(text: &str) -> Option<Vec<Number<'_>>> {
             // `1. ` numbers a move, unless nothing but the end of the list follows.
             if after.starts_with(". ") {
                 next.gap = Gap::NewMove;
-            } else if after.starts_with('.') && after.len() > 1 {
-                return None;
             } else {
                 numbers.push(Number { digits: &rest[..length], ..std::mem::take(&mut next) });
+                // A data frame writes whole numbers as `3.0`.
+                let beyond = after.strip_prefix(".0").unwrap_or(after);
+                length += after.len() - beyond.len();
+                if beyond.starts_with(|char: char| char.is_ascii_digit() || char == '.' && beyond.len() > 1) {
+                    return None;
+                }
             }
         } else if first.is_ascii_alphabetic() {
             length = run(0, u8::is_ascii_alphabetic);

@@ -157,7 +157,7 @@ fn every_column_of_an_export_is_checked() {
 
 #[test]
 fn so_are_those_of_an_export_that_lacks_some() {
-    let content = "board,valid,status,plies\nXOX/XOO/.X.,true,ongoing,2\nXOX/XOO/.X.,true,ongoing,77\n";
+    let content = "Board,Valid,Status,Plies\nXOX/XOO/.X.,true,ongoing,2\nXOX/XOO/.X.,true,ongoing,77\n";
     assert_eq!(each(&audit(content, "--json").exits(1).json(), "wrong", "case"), json!([2]));
 }
 

@@ -35,10 +35,6 @@ pub enum Hint {
 }
 
 impl Key {
-    pub fn named(name: &str) -> Key {
-        Key::Field { name: Some(name.to_owned()), earlier: 0 }
-    }
-
     /// The key of the field at `place` among `fields`.
     pub fn at(fields: &[Field], place: usize) -> Key {
         let name = fields[place].name.clone();

@@ -2,7 +2,7 @@
 
 use super::case::Case;
 use super::column::{Fields, Hint, Key};
-use super::label::{Meaning, is_blank};
+use super::label::{Meaning, is_blank, plain_words};
 use crate::game::Game;
 use crate::notation::{Column, MoveFormat, Record, parse_move};
 use crate::table::AnswerError;
@@ -201,8 +201,11 @@ impl Survey {
     /// The columns that are named as `export` names them, unless a flag asks for one.
     fn own_columns(&self) -> impl Iterator<Item = Labelled> {
         let is_free = self.meanings.is_none() && self.column.is_none();
-        let all = EXPORTED.into_iter().map(|(name, meaning)| Labelled { key: Key::named(name), meaning });
-        all.filter(move |column| is_free && self.fields.keys.contains(&column.key))
+        EXPORTED.into_iter().filter(move |_| is_free).filter_map(|(own, meaning)| {
+            let is_own = |name: &str| plain_words(name) == plain_words(own);
+            let key = self.fields.keys.iter().find(|key| key.name().is_some_and(is_own))?;
+            Some(Labelled { key: key.clone(), meaning })
+        })
     }
 
     /// Every column that is named for its meaning, or else the one that fits.

@@ -50,12 +50,14 @@ impl Grid {
     }
 }
 
-/// The rows from the current line on, up to `limit` of them, and the rules among them.
+/// The rows from the current line on, up to `limit` of them, and the rules among them. Earlier grids may have
+/// `shown_empties`.
 pub(super) fn run_of_rows(
     notation: &Notation,
     source: &mut Source<impl Read>,
     first: Row,
     limit: usize,
+    shown_empties: bool,
 ) -> Grid {
     let mut grid = Grid::new(vec![first]);
     let dashes_are_rules = rules_look_like_rows(notation, source, &grid.rows[0]);
@@ -87,7 +89,7 @@ pub(super) fn run_of_rows(
             (grid.has_rules, after_rule) = (true, true);
         } else if grid.height() < notation.height && is_filler(notation, model, text) {
             grid.line_count += 1;
-        } else if grid.height() < limit && continues(notation, &grid, model, &row, text) {
+        } else if grid.height() < limit && continues(notation, &grid, model, &row, text, shown_empties) {
             grid.rows.push(row);
             grid.line_count += 1;
             after_rule = false;
@@ -116,12 +118,19 @@ fn is_filler(notation: &Notation, model: &Row, text: &str) -> bool {
 }
 
 /// Whether `row`, whose line is `text`, goes on a grid with rows like `model`.
-fn continues(notation: &Notation, grid: &Grid, model: &Row, row: &Row, text: &str) -> bool {
+fn continues(
+    notation: &Notation,
+    grid: &Grid,
+    model: &Row,
+    row: &Row,
+    text: &str,
+    shown_empties: bool,
+) -> bool {
     let is_complete = grid.height() >= notation.height;
     if row.style == Style::Packed && row.is_blank() {
         // Below a complete grid, a line of spaces is a row only where the empty cells are spaces too.
-        return !is_complete
-            || text.len() == notation.width && model.style == Style::Packed && !grid.shows_empties();
+        let has_spaces = model.style == Style::Packed && !shown_empties && !grid.shows_empties();
+        return !is_complete || has_spaces && text.len() == notation.width;
     }
     let is_alike = row.style == model.style && row.cells.len() == model.cells.len();
     let is_board = || line::read(notation, text).is_ok();

@@ -65,12 +65,12 @@ impl Grids {
             None => 2 * height,
             Some(false) => MAX_ROWS,
         };
-        let mut grid = run_of_rows(notation, source, first.clone(), limit);
+        let mut grid = run_of_rows(notation, source, first.clone(), limit, self.shows_empties);
         let could_be_two = grid.height() >= 2 * height && self.is_tight.is_none();
         if could_be_two
             && cells_of(notation, &grid.rows[..height]).iter().all(|row| row.len() <= notation.width)
         {
-            grid = run_of_rows(notation, source, first, height);
+            grid = run_of_rows(notation, source, first, height, self.shows_empties);
             grid.is_tight = true;
         }
         if grid.height() == 1 && height > 1 {

@@ -14,6 +14,7 @@ fn judges_input() {
         ("", "2\nXO.\n.X.\n...\n\nXXX\nOO.\n...\n", BOTH),
         ("", "2\n\nXO.\n.X.\n...\n\n\nXXX\nOO.\n...\n\n", BOTH),
         ("", "XO.\n.X.\n...\n   \nXXX\nOO.\n...\n", BOTH),
+        ("", "XO.\n.X.\n...\n\n\n\nXXO\nOXX\nXOO\n   \n", &[BOARD, "XXO/OXX/XOO"]),
         ("", "XO \n X \n   \n\nXXX\nOO \n   \n", BOTH),
         ("", "XO\n X\n\n\nXXX\nOO\n\n", BOTH),
         ("", "Case 1:\nXO.\n.X.\n...\nCase 2:\nXXX\nOO.\n...\n", BOTH),

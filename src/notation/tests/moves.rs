@@ -26,6 +26,7 @@ fn lists_of_moves() {
         ("", "row-col", "1 1 2 3", "1,1 2,3"), ("", "row-col-0", "0 0, 1 2", "1,1 2,3"), ("", "cell", "1 6 10 0", "1,1 2,3 4,1 0,3"),
         ("", "cell-0", "05", "1,1 2,3"), ("connect-four", "", "4453", "4 4 5 3"), ("connect-four", "", "[4, 4]", "4 4"),
         ("connect-four", "", "4 4 5 3", "4 4 5 3"), ("connect-four", "", "X 4, O 5", "X4 O5"), ("connect-four", "column-0", "306", "4 1 7"),
+        ("", "", "[[3.0, 1.0]]", "3,1"),
         ("connect-four", "", "[[6,4]]", "6,4"), ("connect-four", "", "6 4, 5 4", "6,4 5,4"), ("9x12k4-gravity", "", "12 1", "12 1"),
     ];
     for (name, format, text, wanted) in cases {
@@ -40,7 +41,7 @@ fn doubtful_lists_are_refused() {
         let error = parse_moves(Game::TIC_TAC_TOE, text, None).unwrap_err();
         assert!(error.to_string().contains("--move-format"), "{text}: {error}");
     }
-    for text in ["a1 b2", "1.5 2", "X", "r1 r2", "hello"] {
+    for text in ["a1 b2", "1.5 2", "1.05 2", "X", "r1 r2", "hello"] {
         assert!(parse_moves(Game::TIC_TAC_TOE, text, None).is_err(), "{text}");
     }
     assert!(parse_moves(game("9x12k4-gravity"), "4124", None).is_err());

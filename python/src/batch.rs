@@ -91,12 +91,10 @@ impl Batch<'_> {
         for (number, value) in values.iter_mut().enumerate() {
             let board = &kinds[number * cells..];
             let (x, o) = (bitboard(board, cells, X_BIT), bitboard(board, cells, O_BIT));
-            *value = match self.table.value(&Board::from_bitboards(game, x, o).map_err(bad_value)?)? {
-                Some(Value::XWins) => 1,
-                Some(Value::OWins) => -1,
-                Some(Value::Draw) => 0,
-                None => UNREACHABLE,
-            };
+            let found = self.table.value(&Board::from_bitboards(game, x, o).map_err(bad_value)?)?;
+            // Arithmetic, since a match would become a jump that random boards mispredict.
+            let is = |wanted| i8::from(found == wanted);
+            *value = is(Some(Value::XWins)) - is(Some(Value::OWins)) + UNREACHABLE * is(None);
         }
         Ok(())
     }

@@ -27,6 +27,8 @@ pub use position::{Geometry, Position, set_bits};
 /// # Ok::<(), noughts::GameError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+// As one word it is copied in one step. In pieces, every lookup would wait for them.
+#[repr(align(8))]
 pub struct Game {
     rows: u8,
     cols: u8,

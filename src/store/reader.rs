@@ -132,12 +132,9 @@ impl Entry {
     /// The value of a position with this entry, if it is reachable.
     #[inline]
     pub fn value(self, to_move: Player) -> Option<Value> {
-        match self {
-            Entry::Unreachable => None,
-            Entry::Win => Some(Value::win_for(to_move)),
-            Entry::Loss => Some(Value::win_for(to_move.opponent())),
-            Entry::Draw => Some(Value::Draw),
-        }
+        // A match would become a jump, which random boards mispredict.
+        let [win, loss] = [to_move, to_move.opponent()].map(|winner| Some(Value::win_for(winner)));
+        [None, win, loss, Some(Value::Draw)][self as usize]
     }
 }
 

@@ -170,6 +170,9 @@ fn none_is_a_missing_value() {
 fn a_board_that_fits_either_starter_may_be_labelled_with_either_turn() {
     let content = "board,status\nXO./.../...,O to move\nXO./.../...,X to move\nX../.../...,X to move\n";
     assert_eq!(each(&audit(content, "--first either --json").exits(1).json(), "wrong", "case"), json!([3]));
+    let content =
+        "board,valid,status,to_move\nXO./.../...,true,ongoing,either\nX../.../...,true,ongoing,either\n";
+    assert_eq!(each(&audit(content, "--first either --json").exits(1).json(), "wrong", "case"), json!([2]));
 }
 
 #[test]

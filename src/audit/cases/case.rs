@@ -32,11 +32,11 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_true(&self, label: &Label) -> Result<bool, AnswerError> {
-        if self.is_anyones_turn() && matches!(label, Label::Claim(Claim::ToMove(_))) {
-            return Ok(true);
-        }
-        if !label.admits(self.verdict()) {
-            return Ok(false);
+        match label {
+            Label::EitherTurn => return Ok(self.is_anyones_turn()),
+            Label::Claim(Claim::ToMove(_)) if self.is_anyones_turn() => return Ok(true),
+            _ if !label.admits(self.verdict()) => return Ok(false),
+            _ => {}
         }
         let needs_play = matches!(label, Label::Value(_) | Label::Plies(_) | Label::Best(_) | Label::Move(_));
         let Some(play) = needs_play.then(|| self.play()).transpose()?.flatten() else { return Ok(true) };

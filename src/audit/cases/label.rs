@@ -45,6 +45,8 @@ pub enum Label {
     Unwon,
     /// The board is invalid, or the game is over.
     NoTurn,
+    /// The board fits both starters.
+    EitherTurn,
     Value(Value),
     Plies(Option<usize>),
     Best(Vec<ListedMove>),
@@ -142,7 +144,7 @@ impl Meaning {
             Meaning::MoverValue => value(&words, mover)?,
             Meaning::Move => Label::Move(parse_move(game, text, format).ok()?),
             Meaning::ToMove if is_blank => Label::NoTurn,
-            Meaning::ToMove if words == "either" => Label::Claim(Claim::Status(Status::Ongoing)),
+            Meaning::ToMove if words == "either" => Label::EitherTurn,
             Meaning::ToMove => Label::Claim(Claim::ToMove(player(&words)?)),
             Meaning::Plies => Label::Plies(if is_blank { None } else { Some(words.parse().ok()?) }),
             Meaning::Best if is_blank => Label::Best(Vec::new()),
@@ -167,7 +169,7 @@ impl Label {
             }
             Label::Plies(plies) => plies.is_none() || status.is_some(),
             Label::Best(ref moves) => moves.is_empty() != (status == Some(Status::Ongoing)),
-            Label::Move(_) => status == Some(Status::Ongoing),
+            Label::Move(_) | Label::EitherTurn => status == Some(Status::Ongoing),
         }
     }
 

@@ -202,9 +202,8 @@ impl Assembler {
         fs::remove_file(self.folder.path(Pass::Forward, block)).ok();
         for spent in self.around(block).filter(|&block| self.is_spent(block)) {
             // The record stays, so that a task that is run again knows that it is finished.
-            self.folder
-                .publish(&self.run.engine, Pass::Backward, spent, |_| Ok(self.stages[spent].tally()))
-                .ok();
+            let tally = self.stages[spent].tally();
+            self.folder.publish(&self.run.engine, Pass::Backward, spent, |_| Ok(tally)).ok();
         }
     }
 }

@@ -5,7 +5,7 @@ use noughts::internal::audit::run_sequentially;
 use noughts::internal::{
     Entry, Escaped, MAX_EXACT_CELLS, Options, check_entry, judge_grid, parse_entry, solve_checked,
 };
-use noughts::{Board, Player, Turn};
+use noughts::{Board, Turn};
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
 use pyo3::types::PyList;
@@ -102,12 +102,7 @@ fn rows<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyList>> {
 }
 
 fn parse_turn(name: &str) -> Option<Turn> {
-    match name.to_ascii_lowercase().as_str() {
-        "x" => Some(Player::X.into()),
-        "o" => Some(Player::O.into()),
-        "either" => Some(Turn::Either),
-        _ => None,
-    }
+    [Turn::X, Turn::O, Turn::Either].into_iter().find(|turn| turn.name().eq_ignore_ascii_case(name))
 }
 
 fn refuse(argument: &str, choices: &str, found: &str) -> PyErr {

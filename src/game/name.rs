@@ -78,7 +78,7 @@ fn expand_nickname(name: &str) -> String {
                 name.strip_prefix(nickname).filter(|rest| rest.is_empty() || rest.starts_with('-'))?;
             Some(format!("{meaning}{variants}"))
         })
-        .unwrap_or_else(|| if name.is_empty() { Game::TIC_TAC_TOE.to_string() } else { name.to_owned() })
+        .unwrap_or_else(|| name.to_owned())
 }
 
 impl fmt::Display for Game {
@@ -125,9 +125,16 @@ mod tests {
         assert_eq!("0x3k3".parse::<Game>(), Err(GameError::Rows(0)));
         assert_eq!("3x256k3".parse::<Game>(), Err(GameError::Columns(256)));
         assert_eq!("3x3k0".parse::<Game>(), Err(GameError::LineLength(0)));
-        for name in
-            ["chess", "3x3k3-", "3x3k3-gravity-gravity", "+3x3k3", "gomoku5", "3x3k99999999999999999999"]
-        {
+        for name in [
+            "",
+            " ",
+            "chess",
+            "3x3k3-",
+            "3x3k3-gravity-gravity",
+            "+3x3k3",
+            "gomoku5",
+            "3x3k99999999999999999999",
+        ] {
             assert_eq!(name.parse::<Game>(), Err(GameError::Malformed(name.into())));
         }
     }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import operator
 import os
+import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,6 +28,7 @@ ACTIONS = np.iinfo(np.int32)
 """The range of an action in the library. Beyond it, one is as illegal as the next."""
 
 _DEEPEST_NESTING = 3
+_NUMBER = re.compile(r"\s*-?\d+(\.0)?\s*")
 
 
 def board_text(board: Board) -> str:
@@ -56,6 +58,11 @@ def question(
         raise TypeError(f"moves are a string, a list or an array, not {type(moves).__name__}")
     if move_format is None and all(isinstance(move, int) for move in plain):
         return {"actions": [min(max(action, ACTIONS.min), ACTIONS.max) for action in plain]}
+    if move_format is None and any(isinstance(move, str) and _NUMBER.fullmatch(move) for move in plain):
+        raise ValueError(
+            "a list of numbers as strings could count from 0 or from 1: give actions from 0 as integers, as in "
+            '[3, 3], or say that they count from 1 with move_format="column" or "cell"'
+        )
     return {"moves": json.dumps(plain, ensure_ascii=False), "format": move_format}
 
 

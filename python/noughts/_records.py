@@ -37,6 +37,8 @@ class Check(Record):
     to_move: Literal["x", "o", "either"] | None
     reason: str | None
     message: str | None
+    winning_cells: list[list[int]] | None
+    illegal_move: int | None
     source: Literal["table", "rules", "search"]
     moves: list[list[int]] | None
 
@@ -48,6 +50,7 @@ class MoveResult(Record):
     """What one move leads to under perfect play."""
 
     move: list[int]
+    action: int
     value: Value
     plies: int | None
 
@@ -72,6 +75,7 @@ class Solution(Check):
     value: Value | None
     plies: int | None
     best: list[list[int]] | None
+    best_actions: list[int] | None
     options: list[MoveResult] | None
     unsolved: list[list[int]] | None
     grades: list[Literal["best", "slower", "blunder", "illegal"] | None] | None

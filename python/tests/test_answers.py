@@ -129,6 +129,12 @@ def test_moves_are_graded_and_refused():
     solution = noughts.Table.for_game().solve(moves=[5, 2, 5], move_format="cell")
     assert (solution.grades, solution.mistakes[0].move) == (["best", "blunder", "illegal"], [1, 2])
     assert {noughts.check(moves=[action]).reason for action in (-1, 10, 2**70)} == {"off-board"}
+    assert (solution.illegal_move, noughts.solve(moves=[0]).best_actions) == (3, [4])
+    assert "action 7 is off the board" in noughts.check(moves=[7], game="connect-four").message
+    for moves in ["3", "3"], [3, "3"], np.array(["3", "3"]):
+        with pytest.raises(ValueError, match="from 0 or from 1"):
+            noughts.check(moves=moves, game="connect-four")
+    assert noughts.check(moves=["1", "2"], move_format="cell").board == "XO./.../..."
     with pytest.raises(ValueError, match='move_format="cell"'):
         noughts.check(moves="5 1 9")
     with pytest.raises(TypeError, match="either"):

@@ -117,7 +117,7 @@ fn write_solution(
     }
     let mut options = play.options.clone();
     options.sort_by_key(|option| game.action_of(option.cell));
-    for MoveResult { cell, value, plies } in options {
+    for MoveResult { cell, value, plies, .. } in options {
         writeln!(out, "  {}  {}", move_list(game, &[cell]), result(value, plies))?;
     }
     if !play.unsolved.is_empty() {

@@ -1,6 +1,8 @@
 //! A move as someone wrote it down, before any rule is applied.
 
-use super::Player;
+use std::fmt;
+
+use super::{Game, Player};
 
 /// One move of a game's record. It may be illegal in any way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,4 +25,32 @@ pub enum MoveTarget {
     },
     /// With gravity, the lowest free cell of this column.
     Column(i64),
+    /// The cell or the column of this [action](Game::action_of).
+    Action(i32),
+}
+
+impl MoveTarget {
+    /// The row, unless gravity decides it, and the column.
+    pub fn row_and_col(self, game: Game) -> (Option<i64>, i64) {
+        let cols = game.cols() as i64;
+        match self {
+            MoveTarget::Cell { row, col } => (Some(row), col),
+            MoveTarget::Column(col) => (None, col),
+            MoveTarget::Action(action) if game.has_gravity() => (None, i64::from(action) + 1),
+            MoveTarget::Action(action) => {
+                (Some(i64::from(action).div_euclid(cols) + 1), i64::from(action).rem_euclid(cols) + 1)
+            }
+        }
+    }
+}
+
+/// As a message names it, in the terms in which it was given.
+impl fmt::Display for MoveTarget {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            MoveTarget::Cell { row, col } => write!(f, "row {row}, column {col}"),
+            MoveTarget::Column(col) => write!(f, "column {col}"),
+            MoveTarget::Action(action) => write!(f, "action {action}"),
+        }
+    }
 }

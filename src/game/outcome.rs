@@ -139,8 +139,10 @@ impl Value {
 pub enum Reason {
     /// A cell holds both marks, or a listed move lands on a taken cell.
     DoubleMark,
-    /// A listed move is outside the board, or in a full column.
+    /// A listed move is outside the board.
     OffBoard,
+    /// With gravity, a listed move names a column that has no room.
+    FullColumn,
     /// A listed move names the player who is not to move.
     OutOfTurn,
     /// X has more marks than alternating turns allow.

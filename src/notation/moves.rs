@@ -96,11 +96,8 @@ pub fn parse_move(game: Game, text: &str, format: Option<MoveFormat>) -> Result<
 
 /// Whether the game has the cell or the column that `listed` names, taken or not.
 pub fn is_on_board(game: Game, listed: &ListedMove) -> bool {
-    let (row, col) = match listed.target {
-        MoveTarget::Cell { row, col } => (row, col),
-        MoveTarget::Column(col) => (1, col),
-    };
-    (1..=game.rows() as i64).contains(&row) && (1..=game.cols() as i64).contains(&col)
+    let (row, col) = listed.target.row_and_col(game);
+    (1..=game.rows() as i64).contains(&row.unwrap_or(1)) && (1..=game.cols() as i64).contains(&col)
 }
 
 /// What stands between two numbers, weakest first.

@@ -21,12 +21,8 @@ impl Moves {
     }
 
     /// The moves that these [actions](Game::action_of) stand for.
-    pub fn from_actions(game: Game, actions: impl IntoIterator<Item = i32>) -> Moves {
-        let cols = game.cols() as i64;
-        Moves::aimed_at(actions.into_iter().map(i64::from).map(|action| match game.has_gravity() {
-            true => MoveTarget::Column(action + 1),
-            false => MoveTarget::Cell { row: action.div_euclid(cols) + 1, col: action.rem_euclid(cols) + 1 },
-        }))
+    pub fn from_actions(_game: Game, actions: impl IntoIterator<Item = i32>) -> Moves {
+        Moves::aimed_at(actions.into_iter().map(MoveTarget::Action))
     }
 
     fn aimed_at(targets: impl Iterator<Item = MoveTarget>) -> Moves {

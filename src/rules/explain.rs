@@ -72,6 +72,7 @@ pub fn why_invalid(board: &Board, first: Player, reason: Reason) -> String {
         // A `Board` cannot show these. Whoever finds one knows the specifics.
         Reason::DoubleMark => "a cell holds two marks".to_owned(),
         Reason::OffBoard => "a mark lies off the board".to_owned(),
+        Reason::FullColumn => "a mark was dropped into a full column".to_owned(),
         Reason::OutOfTurn => "a player moved out of turn".to_owned(),
     }
 }

@@ -164,21 +164,17 @@ impl GameInProgress {
 
     /// Tries the rules in the order of [`Reason`].
     fn admit(&self, listed: ListedMove) -> Result<Cell, MoveError> {
-        let cell = self.locate(listed.target).map_err(|message| MoveError {
-            reason: Reason::OffBoard,
-            message,
-            cell: None,
-        })?;
+        let cell = self.locate(listed.target)?;
         let refuse = |reason, message| Err(MoveError { reason, message, cell: Some(cell) });
-        let (row, col) = (cell.row(), cell.col());
+        let place = || place_name("cell", listed.target);
         if let Some(mark) = self.board.get(cell) {
-            return refuse(Reason::DoubleMark, format!("row {row}, column {col} already holds an {mark}"));
+            return refuse(Reason::DoubleMark, format!("{} already holds an {mark}", place()));
         }
         if let Some(player) = listed.player.filter(|&player| player != self.next) {
             return refuse(Reason::OutOfTurn, format!("it is {}'s turn, not {player}'s", self.next));
         }
-        if self.board.game().has_gravity() && self.lowest_free_cell(col) != Some(cell) {
-            return refuse(Reason::FloatingMark, format!("row {row}, column {col} is above an empty cell"));
+        if self.board.game().has_gravity() && self.lowest_free_cell(cell.col()) != Some(cell) {
+            return refuse(Reason::FloatingMark, format!("{} is above an empty cell", place()));
         }
         match self.status.winner() {
             Some(winner) => {
@@ -189,21 +185,36 @@ impl GameInProgress {
     }
 
     /// The cell that `target` names, or why the board has none.
-    fn locate(&self, target: MoveTarget) -> Result<Cell, String> {
+    fn locate(&self, target: MoveTarget) -> Result<Cell, MoveError> {
         let game = self.board.game();
-        let (rows, cols) = (game.rows(), game.cols());
-        let on_board = |row: i64, col: i64| game.cell(row.try_into().ok()?, col.try_into().ok()?);
-        match target {
-            MoveTarget::Cell { row, col } => on_board(row, col).ok_or_else(|| {
-                format!("row {row}, column {col} is off the board: rows go from 1 to {rows}, columns from 1 to {cols}")
-            }),
-            MoveTarget::Column(col) if !game.has_gravity() => {
-                Err(format!("column {col} alone names no cell, since {game} has no gravity"))
-            }
-            MoveTarget::Column(col) => match on_board(1, col) {
-                Some(top) => self.lowest_free_cell(top.col()).ok_or_else(|| format!("column {col} is full")),
-                None => Err(format!("column {col} is off the board: columns go from 1 to {cols}")),
-            },
+        let refuse = |reason, message| MoveError { reason, message, cell: None };
+        let (row, col) = target.row_and_col(game);
+        if row.is_none() && !game.has_gravity() {
+            let message = format!("{target} alone names no cell, since {game} has no gravity");
+            return Err(refuse(Reason::OffBoard, message));
         }
+        let on_board = || game.cell(row.unwrap_or(1).try_into().ok()?, col.try_into().ok()?);
+        let Some(cell) = on_board() else {
+            let (rows, cols) = (game.rows(), game.cols());
+            let range = match target {
+                MoveTarget::Cell { .. } => format!("rows go from 1 to {rows}, columns from 1 to {cols}"),
+                MoveTarget::Column(_) => format!("columns go from 1 to {cols}"),
+                MoveTarget::Action(_) => format!("actions go from 0 to {}", game.action_count() - 1),
+            };
+            return Err(refuse(Reason::OffBoard, format!("{target} is off the board: {range}")));
+        };
+        if row.is_some() {
+            return Ok(cell);
+        }
+        self.lowest_free_cell(cell.col())
+            .ok_or_else(|| refuse(Reason::FullColumn, format!("{} is full", place_name("column", target))))
+    }
+}
+
+/// What a message calls the cell or the column of `target`.
+fn place_name(kind: &str, target: MoveTarget) -> String {
+    match target {
+        MoveTarget::Action(_) => format!("the {kind} of {target}"),
+        _ => target.to_string(),
     }
 }

@@ -93,13 +93,9 @@ impl Referee {
         let rules::Replay { played, illegal } = rules::replay(self.game(), first, moves);
         let board = played.board().clone();
         if let Some(illegal) = illegal {
-            return Ok(Check::refused(
-                board,
-                first,
-                illegal.refusal.reason,
-                illegal.to_string(),
-                illegal.refusal.cell,
-            ));
+            let rules::MoveError { reason, cell, .. } = illegal.refusal;
+            let check = Check::refused(board, first, reason, illegal.to_string(), cell);
+            return Ok(Check { illegal_move: Some(illegal.number), ..check });
         }
         let verdict = match self.looks_up(&board, 0) {
             true => self.verdict(&board, first)?,

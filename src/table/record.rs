@@ -96,6 +96,8 @@ pub struct Check {
     pub reason: Option<Reason>,
     /// The specifics of that, in a sentence.
     pub message: Option<String>,
+    /// The number of a record's first illegal move, from 1.
+    pub illegal_move: Option<usize>,
     /// Who decided whether it is valid.
     pub source: Source,
     /// A legal game that ends on the board, if it is valid and one was asked for.
@@ -114,6 +116,11 @@ impl Check {
     /// The cells to draw the eye to, in reading order: those at fault, or else those of the lines.
     pub fn highlights(&self) -> Vec<Cell> {
         self.offence.clone().unwrap_or_else(|| rules::highlights(&self.board, self.reason))
+    }
+
+    /// The cells of the line that ended the game, or of all the lines that its last move made, in reading order.
+    pub fn winning_cells(&self) -> Option<Vec<Cell>> {
+        self.status?.winner().map(|_| self.highlights())
     }
 
     /// Who started, if the board is valid. A question about its play needs that to be known.
@@ -136,6 +143,7 @@ impl Check {
             to_move: verdict.to_move().map(Turn::from),
             reason: verdict.reason(),
             message: verdict.reason().map(|reason| rules::why_invalid(&board, first, reason)),
+            illegal_move: None,
             source,
             moves: None,
             verdict,
@@ -175,6 +183,12 @@ impl Serialize for Check {
         } else {
             map.serialize_entry("reason", &self.reason)?;
             map.serialize_entry("message", &self.message)?;
+        }
+        if let Some(cells) = self.winning_cells() {
+            map.serialize_entry("winning_cells", &cells)?;
+        }
+        if let Some(number) = self.illegal_move {
+            map.serialize_entry("illegal_move", &number)?;
         }
         map.serialize_entry("source", &self.source)?;
         if let Some(moves) = &self.moves {
@@ -220,6 +234,8 @@ pub struct PerfectPlay {
     pub plies: Option<usize>,
     /// The moves that are known to achieve `value` and `plies`. If that is unknown, all that keep the value.
     pub best: Vec<Cell>,
+    /// The same moves as [actions](crate::Game::action_of).
+    pub best_actions: Vec<i32>,
     /// Every legal move whose value is known, in reading order.
     pub options: Vec<MoveResult>,
     /// The legal moves whose value the budget did not cover. There are none where a table holds the moves.
@@ -236,6 +252,8 @@ pub struct MoveResult {
     /// The move.
     #[serde(rename = "move")]
     pub cell: Cell,
+    /// The same as an [action](crate::Game::action_of).
+    pub action: i32,
     /// Who wins after it.
     pub value: Value,
     /// The moves left, this one included, if known.

@@ -46,6 +46,7 @@ impl Referee {
         let (game, analysis) = (board.game(), self.analyse(&board.with_x_first(first), wanted)?);
         let options = analysis.moves.iter().map(|&(cell, after)| MoveResult {
             cell: game.cell_at(cell),
+            action: game.action_at(cell),
             value: in_true_colours(after.value, first),
             plies: after.plies.map(usize::from),
         });
@@ -53,6 +54,7 @@ impl Referee {
             value: in_true_colours(analysis.outcome.value, first),
             plies: analysis.outcome.plies.map(usize::from),
             best: analysis.best().map(|cell| game.cell_at(cell)).collect(),
+            best_actions: analysis.best().map(|cell| game.action_at(cell)).collect(),
             options: options.collect(),
             unsolved: analysis.unsolved.iter().map(|&cell| game.cell_at(cell)).collect(),
             may_lack_best: analysis.may_lack_best,

@@ -17,7 +17,8 @@ fn column(lines: &[Value], key: &str) -> Value {
 #[test]
 fn the_json_has_the_fields_of_the_interface() {
     let lines = Sandbox::new().run("check --json XXX/OO./... O.O/XXX/.O.").exits(1).json_lines();
-    let valid = json!({"board": "XXX/OO./...", "game": "3x3k3", "valid": true, "status": "x-won", "to_move": null, "source": "table"});
+    let valid = json!({"board": "XXX/OO./...", "game": "3x3k3", "valid": true, "status": "x-won", "to_move": null,
+        "winning_cells": [[1, 1], [1, 2], [1, 3]], "source": "table"});
     let invalid = json!({"board": "O.O/XXX/.O.", "game": "3x3k3", "valid": false, "reason": "played-after-win",
         "message": "X has a line in row 2, but O moved afterwards", "source": "table"});
     assert_eq!(lines, [valid, invalid]);
@@ -111,14 +112,14 @@ fn each_line_of_a_pipe_is_answered_at_once_and_a_closed_pipe_ends_quietly() {
 fn a_record_names_its_first_illegal_move() {
     let sandbox = Sandbox::new();
     for (moves, reason, number) in [
-        ("1 1, 1 1", "double-mark", "move 2"),
-        ("1 1, 4 1", "off-board", "move 2"),
-        ("X 1 1; X 2 2", "out-of-turn", "move 2"),
-        ("r1c1 r2c1 r1c2 r2c2 r1c3 r3c3", "played-after-win", "move 6"),
+        ("1 1, 1 1", "double-mark", 2),
+        ("1 1, 4 1", "off-board", 2),
+        ("X 1 1; X 2 2", "out-of-turn", 2),
+        ("r1c1 r2c1 r1c2 r2c2 r1c3 r3c3", "played-after-win", 6),
     ] {
         let answer = sandbox.run_with(&["check", "--json", "--moves", moves], "").exits(1).json();
-        assert_eq!(answer["reason"], reason);
-        assert!(answer["message"].as_str().unwrap().contains(number), "{answer}");
+        assert_eq!((&answer["reason"], &answer["illegal_move"]), (&json!(reason), &json!(number)));
+        assert!(answer["message"].as_str().unwrap().contains(&format!("move {number}")), "{answer}");
     }
     let won = sandbox.run("check --json --game connect-four --moves 4343434").exits(0).json();
     assert_eq!((&won["status"], &won["source"]), (&json!("x-won"), &json!("table")));

@@ -95,11 +95,13 @@ fn the_search_equals_the_opening_table_on_its_last_plies() {
 fn the_json_has_the_fields_of_check_and_the_result() {
     let lines = Sandbox::new().run("solve --json XOX/XOO/.X. XXX/OO./...").exits(0).json_lines();
     let ongoing = json!({"board": "XOX/XOO/.X.", "game": "3x3k3", "valid": true, "status": "ongoing", "to_move": "o",
-        "source": "table", "value": "draw", "plies": 2, "best": [[3, 1]], "options": [
-        {"move": [3, 1], "value": "draw", "plies": 2}, {"move": [3, 3], "value": "x-wins", "plies": 2}],
+        "source": "table", "value": "draw", "plies": 2, "best": [[3, 1]], "best_actions": [6], "options": [
+        {"move": [3, 1], "action": 6, "value": "draw", "plies": 2},
+        {"move": [3, 3], "action": 8, "value": "x-wins", "plies": 2}],
         "unsolved": []});
     let finished = json!({"board": "XXX/OO./...", "game": "3x3k3", "valid": true, "status": "x-won", "to_move": null,
-        "source": "table", "value": "x-wins", "plies": 0, "best": [], "options": [], "unsolved": []});
+        "winning_cells": [[1, 1], [1, 2], [1, 3]], "source": "table", "value": "x-wins", "plies": 0, "best": [],
+        "best_actions": [], "options": [], "unsolved": []});
     assert_eq!(lines, [ongoing, finished]);
 }
 
@@ -143,7 +145,9 @@ fn a_brief_answer_is_the_full_one_without_moves_and_grades() {
     {
         let [full, brief] = ["", "--brief"].map(|flag| sandbox.run(&format!("solve --json {args} {flag}")));
         let mut expected = full.json();
-        let is_brief = |field: &str| !["best", "options", "unsolved", "grades", "mistakes"].contains(&field);
+        let is_brief = |field: &str| {
+            !["best", "best_actions", "options", "unsolved", "grades", "mistakes"].contains(&field)
+        };
         expected.as_object_mut().unwrap().retain(|field, _| is_brief(field));
         assert_eq!((brief.json(), brief.code), (expected, full.code));
     }

@@ -9,6 +9,7 @@ fn show(moves: &[ListedMove]) -> String {
         match listed.target {
             MoveTarget::Cell { row, col } => format!("{player}{row},{col}"),
             MoveTarget::Column(col) => format!("{player}{col}"),
+            MoveTarget::Action(_) => unreachable!("no text is read as actions"),
         }
     };
     moves.iter().map(show).collect::<Vec<_>>().join(" ")

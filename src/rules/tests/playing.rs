@@ -10,6 +10,10 @@ fn drops(columns: &[i64]) -> Vec<ListedMove> {
     columns.iter().map(|&col| ListedMove { player: None, target: MoveTarget::Column(col) }).collect()
 }
 
+fn actions(actions: &[i32]) -> Vec<ListedMove> {
+    actions.iter().map(|&action| ListedMove { player: None, target: MoveTarget::Action(action) }).collect()
+}
+
 fn assert_witness_replays(played: &GameInProgress, first: Player) {
     let (board, game) = (played.board(), played.board().game());
     let verdict = Verdict::Valid { status: played.status(), to_move: played.to_move() };
@@ -83,7 +87,16 @@ fn the_first_illegal_move_is_named() {
         ("3x3k3", vec![at(i64::MIN, i64::MAX)], Reason::OffBoard, "off the board"),
         ("3x3k3", drops(&[1]), Reason::OffBoard, "no gravity"),
         ("3x3k3", vec![by_o], Reason::OutOfTurn, "it is X's turn, not O's"),
-        ("connect-four", drops(&[1; 7]), Reason::OffBoard, "column 1 is full"),
+        ("connect-four", drops(&[1; 7]), Reason::FullColumn, "column 1 is full"),
+        ("connect-four", actions(&[1; 7]), Reason::FullColumn, "the column of action 1 is full"),
+        (
+            "connect-four",
+            actions(&[7]),
+            Reason::OffBoard,
+            "action 7 is off the board: actions go from 0 to 6",
+        ),
+        ("3x3k3", actions(&[-1]), Reason::OffBoard, "action -1 is off the board: actions go from 0 to 8"),
+        ("3x3k3", actions(&[4, 4]), Reason::DoubleMark, "the cell of action 4 already holds an X"),
         ("connect-four", drops(&[8]), Reason::OffBoard, "columns go from 1 to 7"),
         ("connect-four", vec![at(6, 1), at(4, 1)], Reason::FloatingMark, "above an empty cell"),
         ("connect-four", drops(&[4, 3, 4, 3, 4, 3, 4, 3]), Reason::PlayedAfterWin, "X has already won"),

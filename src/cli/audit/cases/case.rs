@@ -83,7 +83,7 @@ impl<'a> Case<'a> {
             Meaning::MoveScores => self.play()?.map(|play| {
                 let game = self.board().game();
                 let mut scores = vec!["null".to_owned(); game.action_count()];
-                for &MoveResult { cell, value, plies } in &play.options {
+                for &MoveResult { cell, value, plies, .. } in &play.options {
                     let score = self
                         .score(value, plies)
                         .filter(|_| !wording.lists_values)

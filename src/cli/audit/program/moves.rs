@@ -113,10 +113,10 @@ impl Judge for MoveJudge<'_> {
             return Ok(());
         }
         let kind = if grade.is_wrong() { Kind::WrongResult } else { Kind::SlowerMove };
-        let got = || match (self.format, listed.target) {
+        let got = || match (self.format, listed.target.row_and_col(board.game())) {
             (Some(_), _) => line.clone(),
-            (None, MoveTarget::Cell { row, col }) => format!("{row} {col}"),
-            (None, MoveTarget::Column(col)) => col.to_string(),
+            (None, (Some(row), col)) => format!("{row} {col}"),
+            (None, (None, col)) => col.to_string(),
         };
         if let Some(group) = tally.record(kind, grade.name(), board, || [self.best_moves(&play), got()]) {
             group.note = match played {
@@ -143,6 +143,7 @@ fn play_on(board: &Board, listed: ListedMove) -> Result<Cell, MoveError> {
 fn counted_from_0(board: &Board, listed: ListedMove, format: MoveFormat) -> ListedMove {
     let next = |number: i64| number.saturating_add(1);
     let target = match listed.target {
+        MoveTarget::Action(_) => listed.target,
         MoveTarget::Column(col) => MoveTarget::Column(next(col)),
         MoveTarget::Cell { row, col } if format != MoveFormat::Cell => {
             MoveTarget::Cell { row: next(row), col: next(col) }

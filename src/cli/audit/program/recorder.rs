@@ -10,7 +10,7 @@ use super::examination::Examination;
 use super::judge::Judge;
 use super::moves::MoveJudge;
 use crate::audit::tally::Disagreements;
-use crate::game::{Board, Cell, ListedMove, MoveTarget, Player, Position};
+use crate::game::{Board, Cell, ListedMove, Player, Position};
 use crate::oracle::policy::probe_draws;
 use crate::rules::GameInProgress;
 use crate::sample::{BoardSet, simplest_first};
@@ -153,11 +153,11 @@ fn action_of(board: &Board, listed: ListedMove) -> i32 {
     if let Ok(cell) = play.play_listed(listed) {
         return game.action_of(cell);
     }
-    let (row, col) = match listed.target {
-        MoveTarget::Cell { row, col } => (row, col),
-        MoveTarget::Column(col) => (1, col),
-    };
-    let named = usize::try_from(row).ok().zip(col.try_into().ok()).and_then(|(row, col)| game.cell(row, col));
+    let (row, col) = listed.target.row_and_col(game);
+    let named = usize::try_from(row.unwrap_or(1))
+        .ok()
+        .zip(col.try_into().ok())
+        .and_then(|(row, col)| game.cell(row, col));
     // With gravity, a cell in the air has the action of a legal move.
     let is_illegal = |&action: &i32| cell_of(&play, action).is_none();
     named.map(|cell| game.action_of(cell)).filter(is_illegal).unwrap_or(NO_ACTION)

@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::{Display, VariantArray};
 
 use crate::game::{Board, Game};
-use crate::text::{Counted, Escaped};
+use crate::text::{Counted, Escaped, Thousands};
 
 /// What an audit found. It prints for people, and serializes to the JSON of `noughts audit`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -17,7 +17,12 @@ pub struct Report {
     pub game: Game,
     /// How many boards were judged.
     pub boards: u64,
-    /// Whether that is all of them: false for a sample, and after stopping early.
+    /// How many more were chosen and could not be judged: a player made a legal move on them, and the search ran
+    /// out of budget.
+    pub left_out: u64,
+    /// The numbers of marks that those have, in ascending order.
+    pub left_out_plies: Vec<usize>,
+    /// Whether every board was judged: false for a sample, with any left out, and after stopping early.
     pub exhaustive: bool,
     /// The seed, if the boards are a sample.
     pub seed: Option<u64>,
@@ -128,7 +133,7 @@ impl Report {
             write!(f, " (a sample, with seed {seed})")?;
         }
         if self.agrees() {
-            return f.write_str(", no disagreement");
+            f.write_str(", no disagreement")?;
         }
         let totals = [
             (Kind::FalseAccept, self.false_accepts),
@@ -138,6 +143,19 @@ impl Report {
         ];
         for (kind, count) in totals.into_iter().filter(|&(_, count)| count > 0) {
             write!(f, ", {}", kind.counted(count))?;
+        }
+        if self.left_out > 0 {
+            let runs = self.left_out_plies.chunk_by(|ply, next| ply + 1 == *next).map(|run| match run {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => run[0].to_string(),
+            });
+            write!(
+                f,
+                "\nLeft out: {} more, with {} marks. The moves there are legal, and the search ran out of budget \
+                 before it could grade them.",
+                Thousands(self.left_out),
+                Vec::from_iter(runs).join(", ")
+            )?;
         }
         if self.stopped_early {
             write!(f, "\nStopped early, after {}.", Kind::Failure.counted(self.failures))?;

@@ -1,6 +1,7 @@
 //! Counts disagreements by cause, in any order and with the same result.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use super::report::{Group, Kind, Report};
 use crate::game::{Board, Claim, Game, Verdict};
@@ -12,7 +13,10 @@ pub(crate) const CRASH: &str = "crash";
 /// A report in the making.
 #[derive(Debug, Default)]
 pub(crate) struct Disagreements {
+    /// Those that were asked about, whether or not they could be judged.
     pub boards: u64,
+    /// The ply of each that could not.
+    pub left_out: Vec<usize>,
     pub groups: Vec<Group>,
 }
 
@@ -85,6 +89,7 @@ impl Disagreements {
 
     pub fn merged(mut self, other: Disagreements) -> Disagreements {
         self.boards += other.boards;
+        self.left_out.extend(other.left_out);
         for group in other.groups {
             self.add(group.kind, group.cause, group.count, &group.example.clone(), || group);
         }
@@ -100,8 +105,10 @@ impl Disagreements {
         self.groups.sort_by_key(|group| (group.kind, Reverse(group.count), group.cause));
         Report {
             game,
-            boards: self.boards,
-            exhaustive: seed.is_none() && !stopped_early,
+            boards: self.boards - self.left_out.len() as u64,
+            left_out: self.left_out.len() as u64,
+            left_out_plies: BTreeSet::from_iter(&self.left_out).into_iter().copied().collect(),
+            exhaustive: seed.is_none() && !stopped_early && self.left_out.is_empty(),
             seed,
             stopped_early,
             false_accepts: self.count(Kind::FalseAccept),

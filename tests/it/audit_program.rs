@@ -238,13 +238,38 @@ fn a_player_that_draws_at_random_is_found_out() {
 }
 
 #[test]
+fn a_board_that_cannot_be_solved_is_still_asked_about_and_counted() {
+    // It makes a legal move, but says `early` on the boards of up to five marks.
+    let run = |flags: &str, early: &str| {
+        let script = format!(r#"{{ top = index($0, "."); print (gsub(/[XO]/, "") <= 5 ? {early} : top) }}"#);
+        let line = format!("audit program --protocol move --game 6x6k4-gravity --threads 1 {flags} -- awk");
+        Sandbox::new().run_with(&Vec::from_iter(line.split(' ').chain([&*script])), "")
+    };
+    let flags = "--sample 106 --budget 100";
+    let count = |report: &Value, cause| causes(report).iter().find(|it| it.0 == cause).map(|it| it.1);
+    // There is one empty board, and the sample has three of each later ply.
+    let early_boards = Some(1 + 5 * 3);
+    for (early, cause) in [("99", "illegal"), (r#""pass""#, "bad-output")] {
+        let report = run(&format!("--json {flags}"), early).exits(1).json();
+        assert_eq!(
+            (count(&report, cause), &report["left_out_plies"][0]),
+            (early_boards, &json!(6)),
+            "{report}"
+        );
+        assert_eq!(report["boards"].as_u64().unwrap() + report["left_out"].as_u64().unwrap(), 106);
+    }
+    assert!(run(flags, "top").stdout.contains(" more, with 0-"));
+    run("--sample 1 --seed 1 --budget 0", "top").fails_with("no board could be judged");
+}
+
+#[test]
 fn an_unsolved_opening_leaves_the_rest_of_the_report() {
     let run = |flags: &str| {
         let line = "audit program --protocol move --game 5x5k4 --sample 5 --budget 1000";
         Sandbox::new().run(&format!("{line} {flags} -- sed s/.*/1,1/")).exits(1)
     };
     let (plain, full) = (run("--json").json(), run("--json --from-start").json());
-    assert_eq!((causes(&full), &full["boards"]), (causes(&plain), &json!(5)));
+    assert_eq!((causes(&full), &full["boards"]), (causes(&plain), &plain["boards"]));
     assert!(full["worst_case"].is_null() && full["not_played"].as_str().unwrap().contains("--budget"));
     assert!(run("--from-start").stdout.contains("It was not played from the empty board: the opening is"));
 }

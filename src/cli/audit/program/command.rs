@@ -93,9 +93,11 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         group.reproduce.get_or_insert_with(|| shell_command(std::env::args_os()));
     }
     let exit = Exit::agreed_if(report.agrees() && !player.as_ref().is_some_and(PlayerReport::finds_fault));
+    let is_unjudged = report.boards == 0 && report.left_out > 0;
     output::print_as(args.json, &ProgramReport { report, player }, |out, all| {
         writeln!(out, "{}", all.report)?;
         all.player.iter().try_for_each(|player| write!(out, "{player}"))
     })?;
+    anyhow::ensure!(!is_unjudged, "no board could be judged: a larger --budget or --sample buys more");
     Ok(exit)
 }

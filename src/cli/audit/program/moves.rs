@@ -73,7 +73,16 @@ impl<'a> MoveJudge<'a> {
         self.format.unwrap_or(usual_move_format(self.referee.game()))
     }
 
-    fn best_moves(&self, play: &PerfectPlay) -> String {
+    /// Perfect play from `board`, if the budget covers it.
+    pub fn solved(&self, board: &Board) -> Result<Option<PerfectPlay>, AnswerError> {
+        match self.referee.perfect_play(board, Player::X) {
+            Err(AnswerError::OutOfBudget { .. }) => Ok(None),
+            play => play.map(Some),
+        }
+    }
+
+    fn best_moves(&self, play: Option<&PerfectPlay>) -> String {
+        let Some(play) = play else { return "a legal move".to_owned() };
         let written = |&cell: &Cell| write_move(self.referee.game(), cell, self.format());
         play.best.iter().map(written).collect::<Vec<_>>().join(" or ")
     }
@@ -94,22 +103,21 @@ impl Judge for MoveJudge<'_> {
         board: &Board,
         (listed, line): &Self::Answer,
     ) -> Result<(), AnswerError> {
-        let play = match self.referee.perfect_play(board, Player::X) {
-            // A move that cannot be graded is left out of the count.
-            Err(AnswerError::OutOfBudget { .. }) => {
-                tally.boards -= 1;
-                return Ok(());
-            }
-            play => play?,
+        let play = self.solved(board)?;
+        let grade_of = |played: &Result<Cell, _>| match (played, &play) {
+            (Err(_), _) => Grade::Illegal,
+            (Ok(cell), Some(play)) => play.grade(*cell),
+            (Ok(_), None) => Grade::Unsolved,
         };
-        let grade_of =
-            |played: &Result<Cell, _>| played.as_ref().map_or(Grade::Illegal, |&it| play.grade(it));
         let played = play_on(board, *listed);
         let grade = grade_of(&played);
         self.moves.fetch_add(1, Relaxed);
         self.as_read.count(grade);
         self.from_0.count(grade_of(&play_on(board, counted_from_0(board, *listed, self.format()))));
-        if grade == Grade::Best {
+        if grade == Grade::Unsolved {
+            tally.left_out.push(board.marks().flatten().count());
+        }
+        if matches!(grade, Grade::Best | Grade::Unsolved) {
             return Ok(());
         }
         let kind = if grade.is_wrong() { Kind::WrongResult } else { Kind::SlowerMove };
@@ -118,9 +126,11 @@ impl Judge for MoveJudge<'_> {
             (None, (Some(row), col)) => format!("{row} {col}"),
             (None, (None, col)) => col.to_string(),
         };
-        if let Some(group) = tally.record(kind, grade.name(), board, || [self.best_moves(&play), got()]) {
+        if let Some(group) =
+            tally.record(kind, grade.name(), board, || [self.best_moves(play.as_ref()), got()])
+        {
             group.note = match played {
-                Ok(cell) => play.option(cell).map(|option| what_is_lost(&play, option)),
+                Ok(cell) => play.and_then(|play| Some(what_is_lost(&play, play.option(cell)?))),
                 Err(refusal) => Some(refusal.message),
             };
         }
@@ -128,10 +138,7 @@ impl Judge for MoveJudge<'_> {
     }
 
     fn expected(&self, board: &Board) -> Result<String, AnswerError> {
-        match self.referee.perfect_play(board, Player::X) {
-            Err(AnswerError::OutOfBudget { .. }) => Ok("a move".to_owned()),
-            play => Ok(self.best_moves(&play?)),
-        }
+        Ok(self.best_moves(self.solved(board)?.as_ref()))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use clap::value_parser;
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::from_start::{FromStart, NotPlayed, play_from_start};
@@ -11,7 +12,8 @@ use super::recorder::{FollowUp, Recorder};
 use super::{Examination, Limits, Program, ProgramError, SLOW_SAMPLE, Supervisor};
 use crate::audit::plan::{Audit, Scope};
 use crate::audit::report::{Kind, Report};
-use crate::game::{Board, Player, Position};
+use crate::cli::progress::announce_if_long;
+use crate::game::{Board, Position};
 use crate::notation::MoveFormat;
 use crate::oracle::Oracle;
 use crate::oracle::evaluate::{MAX_DRAWS, probe_size};
@@ -91,7 +93,12 @@ pub fn audit_player(
     }
     let selection = select(audit, referee)?;
     let probed = probed_boards(&selection, referee)?;
-    let (supervisor, judge) = (Supervisor::start()?, MoveJudge::new(referee, args.move_format));
+    let judge = MoveJudge::new(referee, args.move_format);
+    if let BoardSet::Listed { boards, .. } = &selection {
+        let solve = |some: u64| boards[..some as usize].par_iter().all(|board| judge.solved(board).is_ok());
+        announce_if_long("the search that grades these boards", boards.len() as u64, solve);
+    }
+    let supervisor = Supervisor::start()?;
     let mut recorder = Recorder::new(&judge, (!args.from_start).then_some(&probed));
     let mut report =
         Examination::new(referee, program, &recorder, limits, &supervisor).audit(&selection, &progress)?;
@@ -139,12 +146,6 @@ fn probed_boards(selection: &BoardSet, referee: &Referee) -> Result<Vec<Board>, 
 }
 
 fn select(audit: &Audit, referee: &Referee) -> Result<BoardSet, ProgramError> {
-    if referee.tablebase().is_none() {
-        let is_gradable = |board: &Board| referee.perfect_play(board, Player::X).is_ok();
-        return Ok(
-            audit.select(COVERAGE, |board, verdict| verdict.to_move().is_some() && is_gradable(board))?
-        );
-    }
     audit.select_with(COVERAGE, |size, seed| {
         let plies = ..audit.game().cell_count();
         Ok(Oracle::new(referee.clone()).sample(size).seed(seed).unfinished_positions(plies)?)

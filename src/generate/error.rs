@@ -4,8 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::game::Game;
+use crate::hint::{Hint, Hinted};
 use crate::index::{MAX_SHAPES, Symmetries};
 use crate::text::{Bytes, Escaped, Thousands};
+
+/// The plies of the opening table that is advised: enough to be of use, and few enough to cost nothing beside the
+/// sweeps.
+pub(super) const ADVISED_PLIES: usize = 8;
 
 /// Why a table was not generated. A table that was at the target is still there.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +22,8 @@ pub enum GenerateError {
     TooLarge {
         /// The game.
         game: Game,
+        /// The memory that a small opening table would take, if the same limits allow one.
+        opening_memory: Option<u64>,
     },
     /// Only a gravity game has an opening table.
     #[error("{game} can have no opening table: its sweeps rely on columns that only grow, and so on gravity")]
@@ -65,6 +72,8 @@ pub enum GenerateError {
         available: u64,
         /// The least bytes of memory that it needs.
         memory: u64,
+        /// The memory that a small opening table would take, if the same limits allow one.
+        opening_memory: Option<u64>,
     },
     /// The bound on memory, or the machine's memory, is below the least that works.
     #[error("{game} needs a minimum of {} of memory, but may use only {}", Bytes(*.needed), Bytes(*.available))]
@@ -76,6 +85,8 @@ pub enum GenerateError {
         needed: u64,
         /// The bytes that it may use.
         available: u64,
+        /// The memory that a small opening table would take, if the same limits allow one.
+        opening_memory: Option<u64>,
     },
     /// The table at the target holds more than the new one would. [`Generator::force`](crate::Generator::force)
     /// replaces it all the same.
@@ -119,6 +130,23 @@ impl GenerateError {
         move |cause| match cause.kind() {
             io::ErrorKind::OutOfMemory => GenerateError::System(cause),
             _ => GenerateError::Write { path: path.to_owned(), cause },
+        }
+    }
+}
+
+impl Hinted for GenerateError {
+    fn hints(&self) -> Vec<Hint> {
+        match *self {
+            GenerateError::TooLarge { opening_memory: Some(memory), .. }
+            | GenerateError::NotEnoughDisk { opening_memory: Some(memory), .. }
+            | GenerateError::NotEnoughMemory { opening_memory: Some(memory), .. } => {
+                vec![Hint::new(format!(
+                    "an opening table would fit: with {{plies={ADVISED_PLIES}}} it takes {} of memory",
+                    Bytes(memory)
+                ))]
+            }
+            GenerateError::WouldHoldLess { .. } => vec![Hint::new("to replace it, add {force}")],
+            _ => Vec::new(),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::coverage::Coverage;
-use super::error::GenerateError;
+use super::error::{ADVISED_PLIES, GenerateError};
 use super::estimate::Estimate;
 use super::meter::{Meter, Progress};
 use super::opening::job::OpeningJob;
@@ -16,9 +16,7 @@ use super::staging::Destination;
 use super::whole::plan::{Plan, RunKind};
 use super::whole::run::{Generated, Run};
 use crate::game::Game;
-use crate::hint::{Hint, Hinted};
 use crate::store::{Count, Medium};
-use crate::text::Bytes;
 
 /// Generates the table of a game.
 ///
@@ -88,7 +86,7 @@ impl Generator {
     ///
     /// [`GenerateError::TooLarge`] if no machine could hold the table.
     pub fn estimate(&self) -> Result<Estimate, GenerateError> {
-        Ok(self.plan(self.kind)?.estimate)
+        Ok(self.plan(self.kind).map_err(|error| self.advising(error, None))?.estimate)
     }
 
     /// What [`count`](Self::count) would need.
@@ -126,7 +124,8 @@ impl Generator {
         watch: impl FnMut(Progress) -> ControlFlow<()>,
     ) -> Result<Generated, GenerateError> {
         let destination = self.destination(path.as_ref(), None);
-        let (run, staging) = Run::start_at(destination, self.kind, self.limits)?;
+        let (run, staging) = Run::start_at(destination, self.kind, self.limits)
+            .map_err(|error| self.advising(error, Some(destination)))?;
         let write = if self.kind == RunKind::Compressed { Run::write_compressed } else { Run::write_raw };
         let written = write(&run, staging, &mut Meter::new(watch));
         written.map_err(|failure| failure.into_error(GenerateError::writing(destination.path)))
@@ -172,6 +171,22 @@ impl Generator {
         };
         let cost = |estimate: &Estimate| (estimate.min_memory_bytes.max(resources.memory), estimate.seconds);
         (cost(&job.estimate(resources.threads, resources.share)) < cost(&by_blocks)).then_some(job)
+    }
+
+    /// Adds to a refusal that a small opening table would fit, if the same limits and `destination` allow one.
+    fn advising(&self, mut error: GenerateError, destination: Option<Destination>) -> GenerateError {
+        if let GenerateError::TooLarge { opening_memory, .. }
+        | GenerateError::NotEnoughDisk { opening_memory, .. }
+        | GenerateError::NotEnoughMemory { opening_memory, .. } = &mut error
+        {
+            let fits = |estimate: &Estimate| {
+                self.limits.resolve().check_fits(estimate).is_ok()
+                    && destination.is_none_or(|destination| destination.check_fits(estimate).is_ok())
+            };
+            let estimate = self.clone().plies(ADVISED_PLIES).estimate().ok().filter(fits);
+            *opening_memory = estimate.map(|estimate| estimate.min_memory_bytes);
+        }
+        error
     }
 
     fn destination<'a>(&self, path: &'a Path, plies: Option<usize>) -> Destination<'a> {
@@ -233,31 +248,14 @@ impl OpeningGenerator {
     ) -> Result<GeneratedOpening, GenerateError> {
         let job = OpeningJob::table(self.options.game, self.plies)?;
         let destination = self.options.destination(path.as_ref(), Some(self.plies));
-        opening::run::write(&job, destination, self.options.limits.resolve(), &mut Meter::new(watch))
-    }
-}
-
-// This is not beside the error, since the advice takes a generator to work out.
-impl Hinted for GenerateError {
-    fn hints(&self) -> Vec<Hint> {
-        /// Enough to be of use, and few enough to cost nothing beside the sweeps.
-        const PLIES: usize = 8;
-        let (game, bound) = match *self {
-            GenerateError::TooLarge { game } | GenerateError::NotEnoughDisk { game, .. } => (game, u64::MAX),
-            GenerateError::NotEnoughMemory { game, available, .. } => (game, available),
-            GenerateError::WouldHoldLess { .. } => return vec![Hint::new("to replace it, add {force}")],
-            _ => return Vec::new(),
-        };
-        let generator = Generator::new(game).memory(bound);
-        let (resources, estimate) = (generator.limits.resolve(), generator.plies(PLIES).estimate());
-        let fitting = estimate.into_iter().filter(|estimate| resources.check_fits(estimate).is_ok());
-        fitting
-            .map(|estimate| Bytes(estimate.min_memory_bytes))
-            .map(|memory| {
-                Hint::new(format!(
-                    "an opening table would fit: with {{plies={PLIES}}} it takes {memory} of memory"
-                ))
-            })
-            .collect()
+        opening::run::write(&job, destination, self.options.limits.resolve(), &mut Meter::new(watch)).map_err(
+            |error| {
+                if self.plies > ADVISED_PLIES {
+                    self.options.advising(error, Some(destination))
+                } else {
+                    error
+                }
+            },
+        )
     }
 }

@@ -51,7 +51,12 @@ impl Resources {
     /// Refuses a run of `game` if the memory is less than `needed`.
     pub fn require(&self, game: Game, needed: u64) -> Result<(), GenerateError> {
         if needed > self.memory {
-            return Err(GenerateError::NotEnoughMemory { game, needed, available: self.memory });
+            return Err(GenerateError::NotEnoughMemory {
+                game,
+                needed,
+                available: self.memory,
+                opening_memory: None,
+            });
         }
         Ok(())
     }

@@ -54,7 +54,14 @@ impl Destination<'_> {
         let Estimate { game, peak_disk_bytes: needed, min_memory_bytes: memory, .. } = *estimate;
         if needed > available {
             let path = self.path.to_owned();
-            return Err(GenerateError::NotEnoughDisk { game, path, needed, available, memory });
+            return Err(GenerateError::NotEnoughDisk {
+                game,
+                path,
+                needed,
+                available,
+                memory,
+                opening_memory: None,
+            });
         }
         Ok(())
     }

@@ -184,6 +184,24 @@ fn what_cannot_be_made_is_refused_with_the_reason() {
 }
 
 #[test]
+fn an_opening_table_is_advised_only_if_the_same_flags_allow_it() {
+    let sandbox = Sandbox::new();
+    let least = |threads| {
+        let line = format!("generate --dry-run --json --game 5x7k4-gravity --plies 8 --threads {threads}");
+        sandbox.run(&line).json()["min_memory_bytes"].as_u64().unwrap()
+    };
+    for flags in [
+        format!("--game 5x7k4-gravity -o t --plies 8 --threads 1000 --memory {}", least(1000) - 1),
+        "--game connect-four -o t --memory 1GB".to_owned(),
+    ] {
+        let refusal = sandbox.run(&format!("generate {flags}")).fails_with("of memory").stderr;
+        assert!(!refusal.contains("--plies"), "{refusal}");
+    }
+    let line = format!("generate -o t --game 5x7k4-gravity --plies 20 --threads 1 --memory {}", least(1));
+    sandbox.run(&line).fails_with("with --plies 8");
+}
+
+#[test]
 fn a_run_that_is_cut_short_goes_on_from_its_sound_sweeps() {
     let (sandbox, generator) = (Sandbox::new(), opening("3x5k3-gravity", 5));
     let expected = bytes_of(&generator);

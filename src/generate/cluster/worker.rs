@@ -94,7 +94,7 @@ struct BlockWorker {
 
 impl BlockWorker {
     fn new(game: Game, resources: Resources) -> Result<BlockWorker, GenerateError> {
-        let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game })?;
+        let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game, opening_memory: None })?;
         let (threads, least) = (resources.threads as u64, schedule::least_room(&layout, Pass::Backward));
         let fixed = plan::fixed_bytes(&layout, resources.threads);
         resources.require(game, fixed + threads * least)?;

@@ -69,7 +69,7 @@ impl Plan {
         limits: ResourceLimits,
         in_ram: Option<u64>,
     ) -> Result<Plan, GenerateError> {
-        let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game })?;
+        let layout = Layout::new(game).ok_or(GenerateError::TooLarge { game, opening_memory: None })?;
         let files = in_ram.map_or(0, |reusable| disk_bytes(&layout, kind).1.saturating_sub(reusable));
         let resources = limits.resolve_beside(files);
         let (estimate, budget) = estimate(&layout, kind, resources.threads, resources.share);

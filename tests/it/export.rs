@@ -1,8 +1,10 @@
 //! `noughts export`
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
+use std::time::Duration;
 
 use noughts::internal::{Fault, exact_rules};
 use noughts::{Board, Player};
@@ -191,6 +193,55 @@ fn an_opening_table_and_the_search_give_the_rows_of_the_whole_table() {
         sandbox.run(&format!("audit cases --table whole {name}")).exits(0);
     }
     sandbox.run("export --table opening --plies 5 --budget 0").fails_with("a larger --budget");
+}
+
+#[test]
+fn a_plain_export_of_an_opening_table_needs_no_search() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate --game 3x6k3-gravity --plies 4 -o opening").exits(0);
+    let plain = sandbox.run("export --table opening").exits(0);
+    let rows = Vec::from_iter(plain.stdout.lines().skip(1).map(str::to_owned));
+    assert_eq!(rows.len(), csv(&sandbox, "--table opening --plies 0-4").len());
+    assert!(rows.iter().all(|row| row.ends_with(',') == (marks(row) == 4)), "{plain:?}");
+    assert!(plain.stderr.contains("no `best`, since the table does not hold"), "{plain:?}");
+
+    assert!(csv(&sandbox, "--table opening --sample 50").iter().all(|row| !row.ends_with(',')));
+    let critical = |flags| sandbox.run(&format!("export --table opening --critical {flags}")).exits(0).stdout;
+    assert_eq!(critical(""), critical("--plies 0-3"));
+    sandbox.run("export --table opening --format move --answers moves").exits(0);
+}
+
+#[test]
+fn a_long_search_is_announced_before_it_starts() {
+    for line in [
+        "export --game connect-four --plies 12",
+        "export --game connect-four --plies 12-20 --sample 10000000 --balanced",
+        "audit program --protocol move --game connect-four --sample 100000 -- cat",
+    ] {
+        let sandbox = Sandbox::new();
+        let mut command = sandbox.command(&Vec::from_iter(line.split(' ')));
+        // Each takes many minutes or more on one thread.
+        command.env("RAYON_NUM_THREADS", "1").stdout(Stdio::null());
+        let mut run = command.stderr(File::create(sandbox.path("notes")).unwrap()).spawn().unwrap();
+        let is_announced = || String::from_utf8_lossy(&sandbox.read("notes")).contains("will take about");
+        let mut looks = (0..1_000).inspect(|_| std::thread::sleep(Duration::from_millis(100)));
+        let was_announced = looks.any(|_| is_announced());
+        run.kill().and_then(|()| run.wait()).unwrap();
+        assert!(was_announced, "{line}");
+    }
+}
+
+#[test]
+fn without_a_table_the_plies_that_are_advised_work() {
+    let sandbox = Sandbox::new();
+    for (flags, mistake) in
+        [("--game 6x6k4-gravity --balanced", ""), ("--game 5x5k4", ""), ("--game 8x8k5-gravity", "--plies 0")]
+    {
+        let line = format!("export {flags} --sample 6");
+        let refusal = sandbox.run(&format!("{line} {mistake} --budget 1000")).fails_with("--plies ").stderr;
+        let plies = refusal.split_whitespace().skip_while(|&word| word != "--plies").nth(1).unwrap();
+        assert_eq!(sandbox.run(&format!("{line} --plies {plies}")).exits(0).stdout.lines().count(), 1 + 6);
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::{Export, ExportError, Format, Selection, Set, Written};
+use super::{ExportError, Format, Selection, Set, Written, forecast};
 use crate::cli::args::GameArgs;
 use crate::cli::encoder::Encoder;
 use crate::cli::files::{self, FileType, Records, cannot_write, create};
@@ -69,8 +69,8 @@ pub struct Args {
     /// The same seed draws the same sample
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
-    /// Above 16 cells, the positions that the search for a row may visit [default: 20000 with a whole table, else
-    /// as for solve]
+    /// Above 16 cells, the positions that the search for a row may visit [default: 20000 with a whole table; else
+    /// as for solve with --plies or --sample, and 0 without]
     #[arg(long, value_name = "N")]
     budget: Option<u64>,
     /// Write to this file instead of standard output; a name that ends in .gz is compressed
@@ -98,15 +98,15 @@ fn parse_format(name: &str) -> Result<Format, String> {
 }
 
 impl Args {
-    /// With `--plies`, or for puzzles, a game needs no table.
     fn referee(&self) -> Result<Referee, TableError> {
-        let referee = if self.plies.is_some() || self.set == Set::Puzzles {
-            self.game.referee()?
-        } else {
-            Tablebase::new(self.game.find()?)?.into()
+        let referee = self.game.referee()?;
+        let is_plain = self.plies.is_none() && self.sample.is_none() && self.set.keeps_to_table();
+        let usual = match referee.table() {
+            Some(_) if self.set != Set::Puzzles => DISTANCE_BUDGET,
+            // Most boards of an opening table are in its last ply, and their moves would take days.
+            None if is_plain => 0,
+            _ => referee.budget,
         };
-        let only_distances = referee.table().is_some() && self.set != Set::Puzzles;
-        let usual = if only_distances { DISTANCE_BUDGET } else { referee.budget };
         Ok(referee.budget(self.budget.unwrap_or(usual)))
     }
 
@@ -168,7 +168,13 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         file_type.records = Some(records);
     }
     let (selection, referee) = (args.selection(format)?, args.referee()?);
-    let export = Export::new(referee.clone(), selection)?;
+    if referee.opening_stats().is_some() && args.plies.is_none() && args.set.keeps_to_table() {
+        output::report(format_args!(
+            "note: these are the table's boards of up to {} marks, and --plies chooses others",
+            selection.plies(&referee).end()
+        ));
+    }
+    let export = forecast::announced(referee.clone(), selection)?;
 
     let start = |path: Option<&Path>| {
         path.map(|path| create(path, referee.tablebase().map(Tablebase::origin), &[])).transpose()
@@ -184,13 +190,6 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     }
     let shrinks = file_type.is_gzip || answers_type.is_gzip;
     export.check_room(if shrinks { room.saturating_mul(BEST_COMPRESSION) } else { room })?;
-    if let Some(stats) = referee.opening_stats().filter(|_| args.plies.is_none() && args.set.keeps_to_table())
-    {
-        output::report(format_args!(
-            "the table holds the boards of up to {} marks, and --plies chooses others",
-            stats.kept_plies
-        ));
-    }
 
     // Rows on the screen show their own progress, and a bar would tear them.
     let bar = (file.is_some() || !Screen::detect().is_terminal).then(|| progress::bar("exporting"));
@@ -223,13 +222,19 @@ fn place_of(path: &Path) -> PathBuf {
 }
 
 fn report_incomplete(written: Written, referee: &Referee) {
-    if written.incomplete > 0 {
-        output::report(format_args!(
-            "{} of {} rows have no {}, since the search used up its {} positions; a larger --budget buys more",
-            Thousands(written.incomplete),
-            Thousands(written.rows),
-            if referee.table().is_some() { "`plies`" } else { "`plies` or no `best`" },
-            Thousands(referee.budget)
-        ));
+    if written.incomplete == 0 {
+        return;
     }
+    let lack = match (referee.table(), referee.budget) {
+        (None, 0) => {
+            "`best`, since the table does not hold their moves; --budget N searches for them".to_owned()
+        }
+        (table, budget) => format!(
+            "{}, since the search used up its {} positions; a larger --budget buys more",
+            if table.is_some() { "`plies`" } else { "`plies` or no `best`" },
+            Thousands(budget)
+        ),
+    };
+    let (incomplete, rows) = (Thousands(written.incomplete), Thousands(written.rows));
+    output::report(format_args!("{incomplete} of {rows} rows have no {lack}"));
 }

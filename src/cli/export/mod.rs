@@ -3,6 +3,7 @@
 pub mod command;
 mod dot;
 mod error;
+mod forecast;
 mod row;
 mod selection;
 #[cfg(test)]

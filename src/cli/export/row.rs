@@ -30,13 +30,17 @@ impl ExportRow {
         if !is_wanted || row.verdict.status().is_none() {
             return Ok(row);
         }
-        let (outcome, best) = match referee.analyse(&board, Wanted::EveryValue) {
-            Ok(analysis) => (analysis.outcome, analysis.best().fold(0, |cells, cell| cells | 1 << cell)),
-            // An opening table has the boards of its last ply, but not their moves.
-            Err(AnswerError::OutOfBudget { .. }) if referee.looks_up(&board, 0) => {
-                (referee.outcome(&board, Player::X)?, 0)
+        // An opening table has the boards of its last ply, but not their moves.
+        let is_in_last_ply = referee.looks_up(&board, 0) && !referee.looks_up(&board, 1);
+        let is_analysed = referee.budget > 0 || !is_in_last_ply;
+        let (outcome, best) = match is_analysed.then(|| referee.analyse(&board, Wanted::EveryValue)) {
+            Some(Ok(analysis)) => {
+                (analysis.outcome, analysis.best().fold(0, |cells, cell| cells | 1 << cell))
             }
-            Err(error) => return Err(error),
+            Some(Err(error)) if !is_in_last_ply || !matches!(error, AnswerError::OutOfBudget { .. }) => {
+                return Err(error);
+            }
+            _ => (referee.outcome(&board, Player::X)?, 0),
         };
         Ok(ExportRow { outcome: Some(outcome), best, ..row })
     }

@@ -79,10 +79,13 @@ pub struct Selection {
 
 impl Selection {
     /// The numbers of marks that are wanted.
-    fn plies(&self, referee: &Referee) -> RangeInclusive<usize> {
+    pub(super) fn plies(&self, referee: &Referee) -> RangeInclusive<usize> {
         let cells = referee.game().cell_count();
-        let kept =
-            referee.opening_stats().filter(|_| self.set.keeps_to_table()).map(|stats| stats.kept_plies);
+        // These cannot do without the moves of a board, which an opening table lacks in its last ply.
+        let needs_moves = self.critical || self.with_answers && self.format == Format::Judge(Protocol::Move);
+        let unusable = usize::from(needs_moves && referee.budget == 0);
+        let opening = referee.opening_stats().filter(|_| self.set.keeps_to_table());
+        let kept = opening.map(|stats| stats.kept_plies.saturating_sub(unusable));
         let plies = self.plies.clone().unwrap_or(0..=kept.unwrap_or(cells));
         *plies.start()..=cells.min(*plies.end())
     }
@@ -91,6 +94,9 @@ impl Selection {
         let (game, plies) = (referee.game(), self.plies(referee));
         if game.cell_count() > Position::MAX_CELLS {
             return Err(AnswerError::TooLargeToSolve(game).into());
+        }
+        if referee.tablebase().is_none() && self.plies.is_none() && self.set != Set::Puzzles {
+            return Err(ExportError::NoTable(game));
         }
         if plies.is_empty() {
             return Err(ExportError::Contradiction("--plies asks for more marks than the board has cells"));

@@ -1,6 +1,5 @@
 // An instance of the WebAssembly module. src/exports.rs is the other side of it.
 
-import { STORED } from "../dist/files.js";
 import { NoughtsError } from "./error.js";
 
 /**
@@ -10,6 +9,7 @@ import { NoughtsError } from "./error.js";
  * @property {string} game
  * @property {Uint8Array} [table]
  * @property {string} [origin] Where the table came from.
+ * @property {string[]} [stored] The games that a menu is to offer with a table.
  */
 
 /** @typedef {"start" | "open_table" | "ask"} Entry */
@@ -50,10 +50,15 @@ export class Engine {
 }
 
 /** @param {Setup} setup */
-function instantiate({ module, game, table, origin }) {
-  const exports = /** @type {Exports} */ (new WebAssembly.Instance(module).exports);
+function instantiate({ module, game, table, origin, stored = [] }) {
+  let exports;
+  try {
+    exports = /** @type {Exports} */ (new WebAssembly.Instance(module).exports);
+  } catch (cause) {
+    throw new NoughtsError("engine", `cannot start the WebAssembly module: ${cause}`, { cause });
+  }
   const seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
-  call(exports, "start", encoder.encode(JSON.stringify({ game, origin, seed, stored: Object.keys(STORED) })));
+  call(exports, "start", encoder.encode(JSON.stringify({ game, origin, seed, stored })));
   if (table) call(exports, "open_table", table);
   return exports;
 }

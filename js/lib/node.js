@@ -13,4 +13,12 @@ export function builtin(name) {
   return import(/* @vite-ignore */ /* webpackIgnore: true */ specifier);
 }
 
-/** @typedef {{fs: typeof import("node:fs"), worker_threads: typeof import("node:worker_threads")}} Builtins */
+/** @param {string} address A path, or a `file:` URL. */
+export const pathOf = async (address) => (address.startsWith("file:") ? new URL(address) : (await builtin("path")).resolve(address));
+
+/**
+ * @typedef {object} Builtins
+ * @property {typeof import("node:fs")} fs
+ * @property {typeof import("node:path")} path
+ * @property {typeof import("node:worker_threads")} worker_threads
+ */

@@ -1,5 +1,6 @@
 // The workers of one game. A search cannot be interrupted, so it is stopped by ending its worker.
 
+/** @import { WorkerOptions } from "../types/worker.js" */
 /** @import { Setup } from "./engine.js" */
 /** @import { Spawn, Thread } from "./spawn.js" */
 /** @import { Reply } from "./thread.js" */
@@ -25,11 +26,11 @@ export class Pool {
   /**
    * A pool whose first worker has started, and has found the table sound.
    * @param {Setup} setup
-   * @param {AbortSignal} [signal]
+   * @param {WorkerOptions} options
    */
-  static async open(setup, signal) {
-    const pool = new Pool(setup, await spawner());
-    await pool.ask("games?", signal).catch((error) => {
+  static async open(setup, options) {
+    const pool = new Pool(setup, await spawner(options));
+    await pool.ask("games?", options.signal).catch((error) => {
       pool.close();
       throw error;
     });

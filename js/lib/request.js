@@ -4,6 +4,10 @@
 import { NoughtsError } from "./error.js";
 
 const POSITIONS = "a position is a board as a string or an array, or { moves } with a string or an array";
+const NUMBER = /^\s*-?\d+(\.0)?\s*$/;
+const TWO_READINGS =
+  "a list of numbers as strings could count from 0 or from 1: give actions from 0 as numbers, as in [3, 3], " +
+  'or say that they count from 1 with { move_format: "column" } or "cell"';
 
 /**
  * A request about the whole game.
@@ -31,8 +35,11 @@ export function requestAbout(route, position, options) {
   const { moves, ...others } = /** @type {{moves: unknown}} */ (position);
   for (const name in others) throw new NoughtsError("refused", `${POSITIONS}, and has no ${name}`);
   const list = asArray(moves);
-  const areActions = list?.every((move) => typeof move === "number") && options?.move_format === undefined;
-  return request(route, options, areActions ? { actions: `${list}` } : { moves: asText(moves) });
+  if (list && options?.move_format === undefined) {
+    if (list.every((move) => typeof move === "number")) return request(route, options, { actions: `${list}` });
+    if (list.some((move) => typeof move === "string" && NUMBER.test(move))) throw new NoughtsError("refused", TWO_READINGS);
+  }
+  return request(route, options, { moves: asText(moves) });
 }
 
 /**

@@ -1,53 +1,58 @@
-// Fetches or reads what a game needs: the module, and the game's table.
+// Gathers what a game needs: the module, and the game's table.
 
-/** @import { ErrorCode, LoadOptions, Rules, Source } from "../types/index.js" */
+/** @import { LoadOptions, PackagedFile, Rules, Source } from "../types/index.js" */
 /** @import { Setup } from "./engine.js" */
-import { CODE, STORED } from "../dist/files.js";
+import CODE from "../dist/code.js";
 import { Engine } from "./engine.js";
 import { NoughtsError } from "./error.js";
-import { builtin, isNode } from "./node.js";
+import { BUNDLER_ADVICE, Files } from "./files.js";
+
+/** @typedef {Record<string, PackagedFile | undefined>} Tables By the names of their games. */
 
 /** A table is held in memory, of which a WebAssembly module has 4 GB at most. */
 const MAX_TABLE_BYTES = 1e9;
 
-/** @type {Promise<WebAssembly.Module> | undefined} */
+/** @type {WebAssembly.Module | undefined} The one that comes with the package. All games share it. */
 let packaged;
 
 /**
  * @param {string} game
  * @param {LoadOptions} options
+ * @param {Tables} tables
  * @returns {Promise<{setup: Setup, rules: Rules}>}
  */
-export async function gather(game, { table, wasm, signal, ...others }) {
+export async function gather(game, { table, wasm, assets, signal, onProgress, ...others }, tables) {
   if (typeof game !== "string") throw new NoughtsError("refused", `a game is named by a string, such as "connect-four"`);
-  for (const name in others) throw new NoughtsError("refused", `load takes table, wasm and signal, but not ${name}`);
-
-  const module = await (wasm === undefined ? packagedModule() : compile(wasm));
-  const rules = rulesOf(new Engine({ module, game }));
-  const setup = { module, game: rules.name };
-  const source = table === undefined ? STORED[rules.name] : table;
+  for (const name in others) throw new NoughtsError("refused", `load takes table, wasm, assets, signal and onProgress, but not ${name}`);
+  if (onProgress !== undefined && typeof onProgress !== "function") throw new NoughtsError("refused", "onProgress is not a function");
   signal?.throwIfAborted();
-  if (table === false || source === undefined) return { setup, rules };
 
-  const { bytes, origin } = await read(/** @type {Source} */ (source), "table", signal);
-  if (bytes.length > MAX_TABLE_BYTES) throw new NoughtsError("table", "a table may have up to 1 GB");
-  return { setup: { ...setup, table: bytes, origin }, rules };
+  const files = new Files({ assets, signal, onProgress });
+  const readTable = (/** @type {string} */ name) => {
+    const source = table === undefined && Object.hasOwn(tables, name) ? tables[name] : table;
+    return source === false || source === undefined ? undefined : files.read(source, "table");
+  };
+  // Only the module knows every spelling of a name, but the usual ones need not wait for it.
+  const early = readTable(game);
+  early?.catch(() => {});
+  const module = wasm === undefined ? (packaged ??= await compile(CODE, files)) : await compile(wasm, files);
+  const rules = rulesOf(new Engine({ module, game }));
+  const { bytes, origin } = (await (early ?? readTable(rules.name))) ?? {};
+  signal?.throwIfAborted();
+  if (bytes && bytes.length > MAX_TABLE_BYTES) throw new NoughtsError("table", "a table may have up to 1 GB");
+  return { setup: { module, game: rules.name, table: bytes, origin }, rules };
 }
 
-/** The module that comes with the package. All games share it, and a failure to get it is not remembered. */
-export function packagedModule() {
-  packaged ??= compile(CODE).catch((error) => {
-    packaged = undefined;
-    throw error;
-  });
-  return packaged;
-}
-
-/** @param {Source} source */
-async function compile(source) {
-  const { bytes, origin = "the given wasm" } = await read(source, "engine");
-  return WebAssembly.compile(/** @type {BufferSource} */ (bytes)).catch((cause) => {
-    throw new NoughtsError("engine", `cannot compile ${origin}: ${cause.message}`, { cause });
+/**
+ * @param {Source | WebAssembly.Module} source
+ * @param {Files} files
+ */
+export async function compile(source, files) {
+  if (source instanceof WebAssembly.Module) return source;
+  const { bytes, origin = "the given wasm" } = await files.read(source, "engine");
+  return WebAssembly.compile(bytes).catch((cause) => {
+    const advice = source === CODE ? `. ${BUNDLER_ADVICE}` : "";
+    throw new NoughtsError("engine", `cannot compile ${origin}: ${cause.message}${advice}`, { cause });
   });
 }
 
@@ -60,40 +65,4 @@ function rulesOf(engine) {
   const { chosen, offered } = engine.ask("games?");
   const [{ name, rows, cols, k, gravity, misere }] = offered.filter((game) => game.name === chosen);
   return { name, rows, cols, k, gravity, misere };
-}
-
-/**
- * @param {Source} source
- * @param {ErrorCode} code What it is a source of.
- * @param {AbortSignal} [signal]
- * @returns {Promise<{bytes: Uint8Array, origin?: string}>}
- */
-async function read(source, code, signal) {
-  if (ArrayBuffer.isView(source)) return { bytes: new Uint8Array(source.buffer, source.byteOffset, source.byteLength) };
-  if (source instanceof ArrayBuffer) return { bytes: new Uint8Array(source) };
-  if (typeof source !== "string" && !(source instanceof URL)) {
-    throw new NoughtsError("refused", `${code === "table" ? code : "wasm"} is a URL, a path or bytes, not ${source}`);
-  }
-  // A bundler may put a small file into its address.
-  const origin = `${source}`.replace(/^data:.*/s, "the bundled file");
-  try {
-    return { bytes: await download(`${source}`, signal), origin };
-  } catch (cause) {
-    signal?.throwIfAborted();
-    throw new NoughtsError(code, `cannot read ${origin}: ${/** @type {Error} */ (cause).message}`, { cause });
-  }
-}
-
-/**
- * @param {string} address In Node it may be a path.
- * @param {AbortSignal} [signal]
- */
-async function download(address, signal) {
-  if (isNode && !/^(https?|data|blob):/i.test(address)) {
-    const { promises } = await builtin("fs");
-    return promises.readFile(address.startsWith("file:") ? new URL(address) : address, { signal });
-  }
-  const response = await fetch(address, { signal });
-  if (!response.ok) throw new Error(`the server answered with status ${response.status}`);
-  return new Uint8Array(await response.arrayBuffer());
 }

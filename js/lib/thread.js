@@ -1,4 +1,5 @@
 // What a worker runs. Its first message is the setup, and each later one is a request that gets a reply.
+// The build joins it with its imports into dist/thread.js, so that an app has only one file to host.
 
 /** @import { ErrorCode } from "../types/index.js" */
 /** @import { Setup } from "./engine.js" */

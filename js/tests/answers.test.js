@@ -69,6 +69,16 @@ test("a position is text, a nested or flat array, or moves", () => {
   assert.equal(connectFour.check({ moves: [33] }).reason, "off-board");
 });
 
+test("answers speak of actions", () => {
+  assert.match(connectFour.check({ moves: [7] }).message, /action 7 is off the board: actions go from 0 to 6/);
+  const { reason, illegal_move } = connectFour.check({ moves: Array(8).fill(0) });
+  assert.deepEqual([reason, illegal_move], ["full-column", 7]);
+  assert.deepEqual(connectFour.check({ moves: ["4", "4"] }, { move_format: "column" }), connectFour.check({ moves: [3, 3] }));
+  const { best_actions, options } = connectFour.solve({ moves: [0, 6, 0, 6, 0, 6] });
+  assert.deepEqual([best_actions, options.find(({ plies }) => plies === 1).action], [[0], 0]);
+  assert.deepEqual(connectFour.check({ moves: [0, 6, 0, 6, 0, 6, 0] }).winning_cells, [[3, 1], [4, 1], [5, 1], [6, 1]]);
+});
+
 test("every level plays, repeats with a seed, and varies without one", async () => {
   const actions = (options) => new Set(Array.from({ length: 60 }, () => connectFour.move({ moves: [] }, options).action));
   assert.equal(actions({ level: "random", seed: 7 }).size, 1);
@@ -86,11 +96,11 @@ test("every level plays, repeats with a seed, and varies without one", async () 
 test("a puzzle is the command's for the same seed, and has one winning move", async () => {
   for (const [name, distance, flag] of [["connect-four", 5, "5"], ["4x4k3", [3, 5], "3-5"], ["3x3k3-misere", 4, "4"]]) {
     const game = await load(name);
-    const { board, to_move, move, plies, line } = game.puzzle({ distance, seed: 1 });
+    const { board, to_move, move, action, plies, line } = game.puzzle({ distance, seed: 1 });
     const row = command("export", "--json", "--game", name, "--set=puzzles", `--distance=${flag}`, "--sample=1", "--seed=1");
     assert.deepEqual([board, plies, line], [row.board, row.plies, row.line]);
     const wins = game.solve(board).options.filter(({ value }) => value === `${to_move}-wins`);
-    assert.deepEqual(wins, [{ move, value: `${to_move}-wins`, plies }]);
+    assert.deepEqual(wins, [{ move, action, value: `${to_move}-wins`, plies }]);
   }
   assert(new Set(Array.from({ length: 5 }, () => connectFour.puzzle().board)).size > 1);
 });
@@ -111,6 +121,8 @@ test("bad input is a clear error, after which the game still works", async () =>
     [() => ticTacToe.check(Array(9).fill(NaN)), /holds NaN/],
     [() => ticTacToe.check(loop), /circular/],
     [() => connectFour.check({ moves: [3.5] }), /`3.5` is not an action/],
+    [() => connectFour.check({ moves: ["3", "3"] }), /from 0 or from 1/],
+    [() => connectFour.check({ moves: [3, "3"] }), /from 0 or from 1/],
     [() => connectFour.check({ moves: "" }, "brief"), /options of check are an object/],
     [() => connectFour.solve({ moves: "" }, { breif: true }), /unknown field `breif`/],
     [() => connectFour.solve({ moves: "" }, { budget: -1 }), /budget: expected a whole number/],

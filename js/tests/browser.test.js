@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
+import { cpSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
+import * as esbuild from "esbuild";
 import { chromium } from "playwright-core";
-import { build, createServer } from "vite";
+import * as vite8 from "vite";
+import * as vite7 from "vite7";
 import { host } from "./host.js";
-import { project, write } from "./installed.js";
+import { installed, project, write } from "./installed.js";
 import { examples } from "./manual.js";
 
 const browser = await chromium.launch({ executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() });
@@ -27,16 +30,22 @@ const input = [
   ),
 ];
 
+async function viteBuild(vite) {
+  await vite.build({ ...VITE, build: { rollupOptions: { input } } });
+  return host(join(project, "dist"));
+}
+
+async function viteServer(vite, settings) {
+  const server = await (await vite.createServer({ ...VITE, ...settings, server: { host: "127.0.0.1", port: 0 } })).listen();
+  return { url: server.resolvedUrls.local[0], close: () => server.close() };
+}
+
 const WAYS = {
   "from a plain script": () => host(project),
-  "through Vite's build": async () => {
-    await build({ ...VITE, build: { rollupOptions: { input } } });
-    return host(join(project, "dist"));
-  },
-  "through Vite's development server": async () => {
-    const server = await (await createServer({ ...VITE, server: { host: "127.0.0.1", port: 0 } })).listen();
-    return { url: server.resolvedUrls.local[0], close: () => server.close() };
-  },
+  "through the build of Vite 8": () => viteBuild(vite8),
+  "through the development server of Vite 8": () => viteServer(vite8),
+  "through the build of Vite 7": () => viteBuild(vite7),
+  "through the development server of Vite 7": () => viteServer(vite7, { optimizeDeps: { exclude: ["noughts"] } }),
 };
 
 for (const [way, serve] of Object.entries(WAYS)) {
@@ -76,3 +85,22 @@ for (const [way, serve] of Object.entries(WAYS)) {
     assert.deepEqual(faults, []);
   });
 }
+
+test("through esbuild, in its default format and as a module", async (t) => {
+  cpSync(join(installed, "dist"), join(project, "files"), { recursive: true });
+  const entry = write("app.js", 'import { load } from "noughts/worker"; window.load = load;');
+  write("app.html", '<script type="module" src="bundle.js"></script>');
+  const [{ url, close }, page] = [await host(project), await browser.newPage()];
+  t.after(() => page.close().then(close));
+  const outcome = (options) =>
+    page.evaluate((options) => window.load("connect-four", options).then((game) => game.stats()).then(({ plies }) => plies, String), options);
+  const eachFile = { wasm: "files/noughts.wasm", table: "files/6x7k4-gravity.opening.table", worker: "files/thread.js" };
+  for (const format of [undefined, "esm"]) {
+    await esbuild.build({ entryPoints: [entry], bundle: true, format, outfile: join(project, "bundle.js") });
+    for (const options of [{ assets: "files" }, eachFile]) {
+      await page.goto(`${url}app.html`);
+      assert.match(await outcome({}), /^NoughtsError: .*(assets|Bundlers)/);
+      assert.equal(await outcome(options), 41);
+    }
+  }
+});

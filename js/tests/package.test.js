@@ -6,12 +6,18 @@ import { gzipSync } from "node:zlib";
 import { ROOT, installed, project, run, write } from "./installed.js";
 import { examples } from "./manual.js";
 
-test("the code is at most 600 KB gzipped, and brings no other package", (t) => {
+test("the code is at most 620 KB gzipped, and brings no other package", (t) => {
   const code = readdirSync(installed, { recursive: true }).filter((file) => /\.(js|wasm)$/.test(file));
   const bytes = code.reduce((sum, file) => sum + gzipSync(readFileSync(join(installed, file))).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert(code.includes("dist/noughts.wasm") && bytes <= 600_000, `${bytes} bytes`);
+  assert(code.includes("dist/noughts.wasm") && bytes <= 620_000, `${bytes} bytes`);
   assert.deepEqual(readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith(".")), ["noughts"]);
+});
+
+test("the tarball has a README, with no link that leads out of it", () => {
+  const readme = readFileSync(join(installed, "README.md"), "utf8");
+  assert.match(readme, /^## Bundlers$/m);
+  assert.doesNotMatch(readme, /\.md[#)]/);
 });
 
 test("the manual's programs print what their comments say", () => {
@@ -27,12 +33,14 @@ test("the types accept what the manual does, and refuse mistakes", () => {
   const program = `
     import { load, NoughtsError, type Cell, type Level } from "noughts";
     import { load as loadInWorker } from "noughts/worker";
+    import table from "noughts/tables/connect-four";
     const [game, threaded] = [await load("connect-four"), await loadInWorker("connect-four", { table: false })];
     const level: Level = "medium";
     const better: Cell[] = game.solve({ moves: [3, 3] }).mistakes[0].better;
     const { action } = await threaded.move({ moves: "44" }, { level, signal: AbortSignal.timeout(1) });
     const solution = game.solve([[1, -1], [0, 0]]);
     console.log(better, action + game.cols, solution.valid ? solution.best : solution.message, NoughtsError.name);
+    await (await import("noughts/slim/worker")).load("connect-four", { table, worker: "t.js", onProgress: ({ total }) => total + 1 });
     // @ts-expect-error
     game.move("", { level: "expert" });
     // @ts-expect-error

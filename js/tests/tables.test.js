@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync, renameSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync, renameSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { host } from "./host.js";
@@ -51,5 +51,19 @@ for (const [entry, { load }] of Object.entries({ noughts: direct, "noughts/worke
     const wasm = readFileSync(join(installed, "dist/noughts.wasm"));
     assert.equal((await load("gomoku", { wasm })).rows, 15);
     await assert.rejects(load("gomoku", { wasm: PACKAGED }), { code: "engine", message: /cannot compile .*table/ });
+    // A module that imports the function f.f, which nobody gives it.
+    const needy = Uint8Array.of(0, 97, 115, 109, 1, 0, 0, 0, 1, 4, 1, 96, 0, 0, 2, 7, 1, 1, 102, 1, 102, 0, 0);
+    await assert.rejects(load("gomoku", { wasm: needy }), { name: "NoughtsError", code: "engine", message: /cannot start/ });
+  });
+
+  test(`${entry}: progress counts the bytes of the module and the table`, async (t) => {
+    const server = await host(installed);
+    t.after(server.close);
+    const [wasm, table] = ["noughts.wasm", basename(PACKAGED)].map((name) => `${server.url}dist/${name}`);
+    const size = statSync(PACKAGED).size + statSync(join(installed, "dist/noughts.wasm")).size;
+    const seen = [];
+    await load("connect-four", { wasm, table, onProgress: (progress) => seen.push(progress) });
+    assert(seen.length > 2 && seen.every(({ loaded, total }, place) => loaded <= total && loaded > (seen[place - 1]?.loaded ?? 0)));
+    assert.deepEqual(seen.at(-1), { loaded: size, total: size });
   });
 }

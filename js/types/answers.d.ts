@@ -31,6 +31,8 @@ export interface Valid extends Checked {
   valid: true;
   status: "ongoing" | "x-won" | "o-won" | "draw";
   to_move: Player | "either" | null;
+  /** If the game is won: the cells of the line that ended it, or of all the lines that its last move made. */
+  winning_cells?: Cell[];
   /** With `witness`: a legal game that ends on the board. */
   moves?: Cell[];
 }
@@ -41,6 +43,8 @@ export interface Invalid extends Checked {
   /** The first rule that it breaks, such as `too-many-x`. */
   reason: string;
   message: string;
+  /** For a list of moves: the number of the first illegal one, from 1. */
+  illegal_move?: number;
 }
 
 export type Check = Valid | Invalid;
@@ -54,8 +58,10 @@ export interface Outcome {
 export interface PerfectPlay extends Outcome {
   /** The moves that achieve `value` and `plies`. If that is null, all that keep the value. */
   best: Cell[];
+  /** The same moves as actions. */
+  best_actions: number[];
   /** The outcome of each legal move, whose `plies` include it. */
-  options: (Outcome & { move: Cell })[];
+  options: (Outcome & { move: Cell; action: number })[];
   /** The legal moves whose value the budget did not cover. */
   unsolved: Cell[];
 }

@@ -55,14 +55,31 @@ export interface PuzzleOptions {
   budget?: number;
 }
 
-/** A URL, in Node also a path, or the bytes themselves. */
-export type Source = string | URL | ArrayBuffer | ArrayBufferView;
+/** A file of the package, such as `noughts/tables/connect-four` exports. */
+export interface PackagedFile {
+  readonly name: string;
+  readonly size: number;
+  url(): URL;
+}
+
+/** A URL, in Node also a path, a file of the package, or the bytes themselves. */
+export type Source = string | URL | PackagedFile | ArrayBuffer | ArrayBufferView;
+
+/** In bytes, of all the files that a load needs. `total` grows if a size is not known beforehand. */
+export interface Progress {
+  loaded: number;
+  total: number;
+}
 
 export interface LoadOptions {
   /** The game's table, in place of the one that comes with the package. With `false` none is fetched. */
   table?: Source | false;
-  /** The file `noughts/dist/noughts.wasm`, for a bundler that does not copy it. */
-  wasm?: Source;
+  /** The file `noughts/dist/noughts.wasm`, in place of the one beside the package. */
+  wasm?: Source | WebAssembly.Module;
+  /** The address of a copy of the folder `noughts/dist`, for a bundler that does not copy its files. */
+  assets?: string | URL;
+  /** Is called as the files arrive. */
+  onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
 

@@ -22,5 +22,10 @@ export interface WorkerGame extends Rules {
   close(): void;
 }
 
+export interface WorkerOptions extends LoadOptions {
+  /** The address of the file `noughts/dist/thread.js`, for a bundler that does not copy it. */
+  worker?: string | URL;
+}
+
 /** As `load` of `noughts`, and starts a worker. */
-export function load(game?: string, options?: LoadOptions): Promise<WorkerGame>;
+export function load(game?: string, options?: WorkerOptions): Promise<WorkerGame>;

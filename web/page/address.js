@@ -1,8 +1,9 @@
-// The address holds the spot and the settings, so a link, a reload, Back and Forward all bring them back.
+// The address holds the state, so a link or a reload brings it back.
 
-/** @import { Level } from "./api.js" */
-/** @import { Spot, Written } from "./spot.js" */
-import { currentStep } from "./spot.js";
+/** @import { Game, Level } from "./api.js" */
+/** @import { Spot } from "./spot.js" */
+import { countMarks, moverAt } from "./board.js";
+import { currentStep, ofWritten } from "./spot.js";
 
 /** Each is a group of radio buttons, and a parameter unless it has its first value. */
 const SWITCHES = /** @type {const} */ ({
@@ -18,81 +19,69 @@ const SIDES = /** @type {const} */ (["off", "x", "o"]);
 /** @typedef {Switches & {side: (typeof SIDES)[number], level: Level}} Settings */
 
 /**
- * A spot that has yet to be read and checked.
- * @typedef {object} Place
- * @property {string} game A name, or "" for the served game.
- * @property {"o"} [first] Otherwise X starts, or the player that the moves name.
- * @property {Written} [written]
- * @property {number} [supposed]
- * @property {number} [step]
- * @property {number} [puzzle]
+ * What the opponent does on its turn. It waits on a board that is only being looked at. Its answer is undone
+ * with the step before, and a move that it was asked for is a step of its own.
+ * @typedef {"wait" | "answer" | "asked"} Cue
  */
 
-/** @returns {{place: Place, settings: Settings, past: Spot[] | null}} `past` is null on a first visit. */
-export function readAddress() {
-  const address = Object.fromEntries(new URLSearchParams(location.search));
-  const { game = "", board, moves, move_format } = address;
+/** @typedef {{spot: Spot, settings: Settings, cue: Cue}} State All that the page shows follows from it. */
+
+/**
+ * @param {URLSearchParams} parameters
+ * @param {Game} game The one that they name.
+ * @returns {State}
+ */
+export function readAddress(parameters, game) {
+  const address = Object.fromEntries(parameters);
+  const { board, moves = "", move_format, guessed } = address;
   const count = (/** @type {string} */ name) => (/^\d+$/.test(address[name]) ? Number(address[name]) : undefined);
   /** @type {<T>(name: string, values: readonly T[]) => T} */
   const choice = (name, values) => values.find((value) => value === address[name]?.toLowerCase()) ?? values[0];
   const switches = Object.entries(SWITCHES).map(([name, values]) => [name, choice(name, values)]);
-  const level = LEVELS.find((name) => name in address) ?? LEVELS[0];
+  const [level, step] = [LEVELS.find((name) => name in address) ?? LEVELS[0], count("step")];
+  const written = board ? { board } : { moves, ...(moves && move_format && { move_format }) };
+  const spot = ofWritten({ game, first: choice("first", /** @type {const} */ (["x", "o"])) }, written, step);
   return {
-    place: {
-      game,
-      first: address.first?.toLowerCase() === "o" ? "o" : undefined,
-      written: board ? { board } : moves ? { moves, ...(move_format && { move_format }) } : undefined,
-      supposed: count("supposed"),
-      step: count("step"),
-      puzzle: count("puzzle"),
-    },
+    spot: { ...spot, supposed: count("supposed"), puzzle: count("puzzle"), guessed: guessed?.match(/\d+/g)?.map(Number) },
     settings: { ...Object.fromEntries(switches), level, side: choice(level, SIDES) },
-    past: history.state,
+    // A board or a step is there to be looked at.
+    cue: board || step !== undefined ? "wait" : "answer",
   };
 }
 
-/**
- * Whether the opponent is to move at once when this place is first visited. A board or a step is there to be looked at.
- * @param {Place} place
- */
-export const isGameUnderWay = ({ written, step }) => step === undefined && !(written && "board" in written);
-
-/**
- * @param {Spot} spot
- * @param {Settings} settings
- * @param {boolean} [isHeld] Whether the opponent waits on its turn, as it then must for whoever follows the link.
- */
-export function addressOf(spot, { level, side, ...switches }, isHeld = false) {
-  const { game, first, written, supposed, step, puzzle } = spot;
-  const hasMoves = "moves" in written;
+/** @param {State} state */
+export function addressOf({ spot, settings: { level, side, ...switches }, cue }) {
+  const { game, first, written, supposed, step, puzzle, guessed } = spot;
+  const [hasMoves, ply] = ["moves" in written, countMarks(spot.board)];
+  // If the opponent waits on its turn, it must for whoever follows the link.
+  const isHeld = hasMoves && cue === "wait" && moverAt(first, ply) === side && !spot.isUnread;
   const parameters = Object.entries({
     game: game.name,
     ...written,
     supposed: hasMoves && supposed ? `${supposed}` : "",
-    step: `${isHeld && hasMoves ? currentStep(spot) : (step ?? "")}`,
+    guessed: guessed?.join("-") ?? "",
+    step: `${isHeld ? currentStep(spot) : (step ?? "")}`,
     puzzle: `${puzzle ?? ""}`,
     first: first === "o" ? first : "",
     [level]: side,
     ...switches,
   });
   const usual = Object.fromEntries(Object.entries({ ...SWITCHES, perfect: SIDES }).map(([name, values]) => [name, values[0]]));
-  const search = new URLSearchParams(parameters.filter(([name, value]) => value && value !== usual[name]));
-  return `?${search}`.replaceAll("%2F", "/");
+  const given = parameters.filter(([name, value]) => value && value !== usual[name]);
+  // Chat programs take a full stop at the end of a link for the end of the sentence, so then the game goes last.
+  if (/\W$/.test(`${given.at(-1)}`)) given.push(...given.splice(0, 1));
+  return `?${new URLSearchParams(given)}`.replaceAll("%2F", "/");
 }
 
 /**
- * @param {{spot: Spot, settings: Settings, past: Spot[], isHeld: boolean}} state
- * @param {"pushState" | "replaceState"} how Whether Back is to return to the address before.
- */
-export function writeAddress({ spot, settings, past, isHeld }, how) {
-  history[how](past, "", addressOf(spot, settings, isHeld));
-}
-
-/**
- * The parameters of `text`, if it is a link to an explorer, here or anywhere else.
+ * The parameters of a link to an explorer, here or anywhere else, if `text` holds one.
  * @param {string} text
  */
 export function parametersOfLink(text) {
-  const parameters = new URLSearchParams(/^[^\s?]*\?([^\s#]+)(#\S*)?$/.exec(text.trim())?.[1]);
-  return ["game", "board", "moves"].some((name) => parameters.has(name)) ? parameters : undefined;
+  for (const [, query] of text.matchAll(/\?([^\s#?<>]+)/g)) {
+    // The punctuation of a sentence is no part of it, but a board may end in empty cells.
+    const ending = /(^|&)board=[^&]*$/.test(query) ? /([,;:!)"'”]\.?)+$/ : /[.,;:!)"'”]+$/;
+    const parameters = new URLSearchParams(query.replace(ending, ""));
+    if (["game", "board", "moves"].some((name) => parameters.has(name))) return parameters;
+  }
 }

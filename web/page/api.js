@@ -1,9 +1,11 @@
 // The answers that the page needs, and how to ask for them.
 
 /** @import * as Noughts from "../../js/types/index.js" */
+/** @import { Download } from "./backend.js" */
 import { send } from "./backend.js";
 
 /** @typedef {Noughts.Cell} Cell */
+/** @typedef {Noughts.ChosenMove} ChosenMove */
 /** @typedef {Noughts.Level} Level */
 /** @typedef {Noughts.Mistake} Mistake */
 /** @typedef {Noughts.Outcome} Outcome */
@@ -35,7 +37,7 @@ import { send } from "./backend.js";
 /**
  * @typedef {object} Routes
  * @property {Solution & Noughts.Grades} solve It has grades only if it was given moves.
- * @property {Noughts.ChosenMove} move
+ * @property {ChosenMove} move
  * @property {Noughts.Puzzle} puzzle
  * @property {Stats} stats
  * @property {Check} inspect
@@ -62,6 +64,25 @@ export class Refusal extends Error {
  */
 export const isOutage = (answer) => answer instanceof Refusal && !answer.isBadRequest;
 
+/** @param {unknown} answer */
+export const isBadRequest = (answer) => answer instanceof Refusal && answer.isBadRequest;
+
+/**
+ * @template Answer
+ * @param {Answer | Refusal} answer
+ */
+export const known = (answer) => (answer instanceof Refusal ? undefined : answer);
+
+/** @type {Map<AbortSignal, Download>} What each question is waiting for. */
+const waits = new Map();
+/** @type {(download: Download | undefined) => void} */
+let onDownload = () => {};
+
+/** @param {typeof onDownload} listener Is told how far the backend is with a file that it needs, or that it needs none. */
+export function watchDownloads(listener) {
+  onDownload = listener;
+}
+
 /**
  * The answer, or why there is none. Once `signal` has aborted this only throws, so no late answer gets through.
  * @template {keyof Routes} Route
@@ -72,38 +93,11 @@ export const isOutage = (answer) => answer instanceof Refusal && !answer.isBadRe
  */
 export async function ask(route, parameters, signal) {
   const given = Object.entries(parameters).flatMap(([name, value]) => (value === undefined ? [] : [[name, value]]));
-  const reply = await send(route, new URLSearchParams(given), signal);
+  const reply = await send(route, new URLSearchParams(given), signal, (download) => {
+    if (download) waits.set(signal, download);
+    else waits.delete(signal);
+    onDownload([...waits.values()].at(-1));
+  });
   signal.throwIfAborted();
   return "answer" in reply ? reply.answer : new Refusal(reply.problem, reply.isBadRequest);
-}
-
-/** Runs one task at a time: a new one aborts the one before. */
-export class Latest {
-  #controller = new AbortController();
-
-  abort() {
-    this.#controller.abort();
-  }
-
-  /** @param {(signal: AbortSignal) => Promise<void>} task */
-  async run(task) {
-    this.abort();
-    this.#controller = new AbortController();
-    const { signal } = this.#controller;
-    try {
-      await task(signal);
-    } catch (error) {
-      if (!signal.aborted) throw error;
-    }
-  }
-}
-
-/**
- * Waits, and then throws if `signal` has aborted.
- * @param {number} milliseconds
- * @param {AbortSignal} signal
- */
-export async function pause(milliseconds, signal) {
-  await new Promise((resolve) => setTimeout(resolve, milliseconds));
-  signal.throwIfAborted();
 }

@@ -1,10 +1,13 @@
 // Who answers the page: here `noughts serve`. The static site replaces this file by one that asks a worker.
 
+/** @typedef {{game?: string, loaded: number, total: number}} Download That of a game's table, or else of the engine. */
+
 /**
  * @callback Send
  * @param {string} route
  * @param {URLSearchParams} parameters
  * @param {AbortSignal} signal
+ * @param {(download: Download | undefined) => void} [onDownload] Is told of what the answer waits for, and when that ends.
  * @returns {Promise<{answer: any} | {problem: string, isBadRequest: boolean}>}
  */
 

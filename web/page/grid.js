@@ -2,6 +2,7 @@
 
 /** @import { Cell, Game, Outcome, Player } from "./api.js" */
 /** @import { Explorer } from "./explorer.js" */
+import { known } from "./api.js";
 import { cellName, countMarks, landing, markAt } from "./board.js";
 import { element, fill, icon } from "./dom.js";
 import { VALUES, describeOutcome } from "./words.js";
@@ -41,7 +42,8 @@ export class Grid {
   }
 
   draw() {
-    const { spot, verdict, opponent, perfectPlay: play } = this.#explorer;
+    const { spot, verdict, opponent, answers, isReady } = this.#explorer;
+    const play = known(answers.solution.answer);
     const [game, ply] = [spot.game, countMarks(spot.board)];
     if (game.name !== this.#gameName) this.#build(game);
     const options = new Map(play?.options.map((option) => [cellName(option.move), option]));
@@ -50,7 +52,8 @@ export class Grid {
     const ranked = play?.plies === null ? [] : play?.best;
     const [best, unsolved, highlights] = [ranked, play?.unsolved, verdict?.highlights].map((cells) => new Set(cells?.map(cellName)));
     const last = ply > (spot.supposed ?? 0) ? ply : NaN;
-    this.#root.dataset.click = this.#isEditing ? "edit" : (verdict && !verdict.to_move) || opponent ? "" : "play";
+    this.#root.dataset.click = this.#isEditing ? "edit" : !isReady || (verdict && !verdict.to_move) || opponent ? "" : "play";
+    this.#root.ariaDisabled = String(!isReady && !this.#isEditing);
 
     for (const { cell, node } of this.#cells) {
       const name = cellName(cell);

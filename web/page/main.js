@@ -1,18 +1,21 @@
 // Ties the controls to the explorer, and draws the whole page from it whenever it changes.
 
 /** @import { Level, Player } from "./api.js" */
+/** @import { Download } from "./backend.js" */
+import { addressOf } from "./address.js";
+import { watchDownloads } from "./api.js";
 import { countMarks } from "./board.js";
 import { byId, enable, fill } from "./dom.js";
 import { Explorer } from "./explorer.js";
 import { Grid } from "./grid.js";
 import { GameMenu } from "./menu.js";
 import { drawMoves } from "./moves.js";
-import { drawGuide, drawVerdict } from "./panels.js";
+import { drawGuide, drawPuzzles, drawVerdict } from "./panels.js";
 import { PasteBox } from "./paste.js";
-import { drawPuzzles } from "./puzzle.js";
+import { untried } from "./puzzle.js";
 import { currentStep, lastStep } from "./spot.js";
 import { drawStats } from "./stats.js";
-import { capitalised } from "./words.js";
+import { capitalised, describeDownload } from "./words.js";
 
 const explorer = new Explorer(draw);
 const grid = new Grid(byId("grid"), explorer);
@@ -25,10 +28,10 @@ const switches = document.querySelectorAll("input[type=radio]");
 function draw() {
   const { spot, trouble } = explorer;
   const focused = document.activeElement;
-  byId("loading").hidden = true;
+  byId("starting").hidden = true;
   byId("trouble").hidden = !trouble;
-  byId("retry").hidden = !trouble || trouble.refusal.isBadRequest;
-  fill(byId("problem"), trouble ? [new Text(capitalised(trouble.refusal.message))] : []);
+  byId("retry").hidden = !trouble || trouble.isBadRequest;
+  fill(byId("problem"), trouble ? [new Text(capitalised(trouble.message))] : []);
   if (!spot.game.name) return;
   document.querySelector("main")?.removeAttribute("hidden");
   document.body.classList.toggle("discs", spot.game.gravity);
@@ -47,14 +50,14 @@ function draw() {
 }
 
 function drawControls() {
-  const { spot, settings, past } = explorer;
+  const { spot, settings, history } = explorer;
   /** @type {Record<string, string>} */
   const inForce = { ...settings, first: spot.first };
   for (const input of switches) input.checked = input.value === inForce[input.name];
   levels.value = settings.level;
   // Without a table the best level may have to guess.
   fill(byId("best-level"), [new Text(spot.game.has_table ? "Perfect" : "Strongest")]);
-  enable("undo", past.length > 0);
+  enable("undo", history.canUndo);
 }
 
 /** @param {HTMLInputElement} input */
@@ -69,6 +72,22 @@ function onSwitch(input) {
 async function setPuzzle(distance) {
   await explorer.setPuzzle(distance);
   if (!explorer.trouble) document.querySelector(".table")?.scrollIntoView({ block: "nearest" });
+}
+
+async function copyLink() {
+  const link = new URL(addressOf(untried(explorer.state)), location.href).href;
+  const button = byId("copy-link");
+  button.textContent = await navigator.clipboard.writeText(link).then(() => "Copied", () => "Not copied");
+  setTimeout(() => (button.textContent = "Copy link"), 2000);
+}
+
+/** @param {Download | undefined} download */
+function drawDownload(download) {
+  byId("loading").hidden = !download;
+  if (!download) return;
+  byId("starting").hidden = true;
+  byId("loading-words").textContent = describeDownload(download);
+  byId("loading-bar").setAttribute("value", `${download.loaded / download.total}`);
 }
 
 /**
@@ -86,7 +105,7 @@ function onButtons(id, name, action) {
 
 /** @type {Record<string, () => void>} By the id of the button. */
 const ACTIONS = {
-  undo: () => explorer.undo(),
+  undo: () => explorer.history.undo(),
   clear: () => explorer.clear(),
   start: () => explorer.stepTo(0),
   back: () => explorer.stepTo(currentStep(explorer.spot) - 1),
@@ -94,6 +113,9 @@ const ACTIONS = {
   end: () => explorer.stepTo(lastStep(explorer.spot)),
   resume: () => explorer.letItMove(),
   retry: () => explorer.retry(),
+  longer: () => explorer.searchLonger(),
+  restart: () => explorer.restartPuzzle(),
+  "copy-link": copyLink,
   "next-puzzle": () => explorer.spot.puzzle && setPuzzle(explorer.spot.puzzle),
 };
 /** @type {Record<string, () => void>} */
@@ -114,13 +136,18 @@ document.addEventListener("paste", (event) => {
 });
 document.addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();
-  const isTyping = event.target instanceof Element && event.target.matches("textarea, select, #game-name");
+  const isTyping = event.target instanceof Element && event.target.matches("textarea, #game-name");
   if (isTyping || event.shiftKey) return;
   // Some keyboards make brackets with AltGr, which also counts as Ctrl.
   const isCommand = event.metaKey || (event.ctrlKey && !event.altKey);
-  if (!isCommand) SHORTCUTS[key]?.();
-  else if (key === "z") explorer.undo();
+  const action = isCommand ? key === "z" && ACTIONS.undo : SHORTCUTS[key];
+  if (!action) return;
+  // A menu that still has the focus would take a letter for the start of an option.
+  event.preventDefault();
+  action();
 });
 
-addEventListener("popstate", () => explorer.followAddress());
+// Only a secure page has a clipboard.
+byId("copy-link").hidden = !navigator.clipboard;
+watchDownloads(drawDownload);
 explorer.followAddress();

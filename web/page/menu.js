@@ -43,7 +43,7 @@ export class GameMenu {
       // The field gives up the focus at once, so that a paste which follows is not taken for more of the name.
       onNamed();
       await explorer.openGame(name.value);
-      if (explorer.trouble?.refusal.isBadRequest) name.focus();
+      if (explorer.trouble?.isBadRequest) name.focus();
     });
   }
 

@@ -4,6 +4,7 @@
 /** @import { Explorer } from "./explorer.js" */
 /** @import { Review } from "./review.js" */
 /** @import { Spot } from "./spot.js" */
+import { Refusal } from "./api.js";
 import { moverAt } from "./board.js";
 import { byId, element, enable, fill, icon } from "./dom.js";
 import { currentStep, lastStep } from "./spot.js";
@@ -16,8 +17,10 @@ const SIGNS = { blunder: "??", slower: "?" };
 let scrolled;
 
 /** @param {Explorer} explorer */
-export function drawMoves({ spot, check, review }) {
-  if (!spot.moves && !check) return;
+export function drawMoves({ spot, answers: { review } }) {
+  // The old list stays for the moment that a check takes.
+  if (spot.isUnread && byId("order").dataset.game === spot.game.name) return;
+  byId("order").dataset.game = spot.game.name;
   const [step, last] = [currentStep(spot), lastStep(spot)];
   for (const id of ["start", "back"]) enable(id, step > 0);
   for (const id of ["forward", "end"]) enable(id, step < last);
@@ -45,20 +48,23 @@ export function drawMoves({ spot, check, review }) {
  * @param {Mistake} [mistake]
  */
 function item(spot, number, mistake) {
-  const { game, first, moves } = spot;
+  const { game, first, moves, guessed } = spot;
   const [cell, mover, step] = [moves?.at(number - 1), moverAt(first, number - 1), currentStep(spot)];
   const name = cell ? describeMove(game, cell) : "illegal";
+  const isGuess = guessed?.includes(number);
+  const notes = [name, isGuess && "a guess", mistake && remark(game, mistake)].filter(Boolean);
   const attributes = {
     // The four arrows do this job for the keyboard, in fewer stops.
     tabindex: "-1",
     "data-step": `${number}`,
     "data-grade": mistake?.grade ?? "",
-    "aria-label": `Move ${number}: ${cell ? `${mover.toUpperCase()}, ` : ""}${name}${mistake ? `, ${remark(game, mistake)}` : ""}`,
+    "aria-label": `Move ${number}: ${cell ? `${mover.toUpperCase()}, ` : ""}${notes.join(", ")}`,
     "aria-current": number === step ? "step" : "false",
     class: !cell ? "illegal" : number <= step ? "played" : "ahead",
   };
   const span = (/** @type {string} */ kind, /** @type {string} */ text) => element("span", { class: kind }, text);
   const parts = [span("ordinal", `${number}`), icon(cell ? mover : "no"), span("name", name.replace("column", "col"))];
+  if (isGuess) parts.push(span("guess", "guess"));
   if (mistake) {
     const better = mistake.better.map((cell) => describeMove(game, cell).replace("column ", ""));
     parts.push(span("sign", SIGNS[mistake.grade]), span("better", `better ${better.join(", ")}`));
@@ -76,8 +82,9 @@ function remark(game, mistake) {
 }
 
 /** @param {Review} review */
-function tally({ state, mistakes, ungraded }) {
-  if (state !== "done") return state === "working" ? "Reviewing…" : "";
+function tally({ key, answer, mistakes }) {
+  if (!answer || answer instanceof Refusal) return key && !answer ? "Reviewing…" : "";
+  const { ungraded } = answer;
   const blunders = (/** @type {Player} */ side) => mistakes.filter(({ player, grade }) => player === side && grade === "blunder").length;
   const found = blunders("x") + blunders("o") > 0 ? `Blunders: X ${blunders("x")}, O ${blunders("o")}` : ungraded ? "" : "No blunders";
   return [found, ungraded && `${counted(ungraded, "move")} too deep to grade`].filter(Boolean).join(" · ");

@@ -1,7 +1,7 @@
 // A place in a game: a board, how it was given, and the moves that lead there. A spot never changes.
 
 /** @import { Cell, Check, Game, Player } from "./api.js" */
-import { boardAfter, cellName, countMarks } from "./board.js";
+import { boardAfter, cellName, countMarks, emptyBoard, landing, moverAt, withMark } from "./board.js";
 
 /** @typedef {{board: string} | {moves: string, move_format?: string}} Written The parameters that give a board. */
 
@@ -15,47 +15,73 @@ import { boardAfter, cellName, countMarks } from "./board.js";
  * @property {number} [supposed] How many of the first moves are a witness's, and need not have been played so.
  * @property {boolean} [endsIllegally] Whether an illegal move follows them. It counts as one more step.
  * @property {number} [step] How many of the moves are on show, if that is not all.
- * @property {boolean} [isGuess] Whether the opponent, playing as well as it can, guessed the last move.
+ * @property {number[]} [guessed] The numbers of the moves that the opponent, playing as well as it can, had to guess.
  * @property {number} [puzzle] If the board after the supposed moves is a puzzle, the distance of its win.
+ * @property {boolean} [isUnread] Whether the backend has yet to check what was written. Until then the board is a sketch.
  */
 
-/**
- * @param {Pick<Spot, "game" | "first">} start
- * @param {string} board
- * @returns {Spot}
- */
-export const ofBoard = ({ game, first }, board) => ({ game, first, written: { board }, board });
+/** @typedef {Pick<Spot, "game" | "first">} Start */
+
+/** @param {Game} game Whether its moves are written as one digit each. */
+const hasDigits = (game) => game.gravity && game.cols <= 9;
 
 /**
- * @param {Pick<Spot, "game" | "first">} start
+ * @param {Start} start
  * @param {Cell[]} moves Legal ones.
  * @returns {Spot}
  */
 export function ofMoves({ game, first }, moves, supposed = 0) {
-  const isDigits = game.gravity && game.cols <= 9;
-  const written = { moves: isDigits ? moves.map(([, col]) => col).join("") : moves.map(cellName).join(" ") };
+  const written = { moves: hasDigits(game) ? moves.map(([, col]) => col).join("") : moves.map(cellName).join(" ") };
   return { game, first, written, board: boardAfter(game, first, moves), moves, supposed };
 }
 
 /**
- * What a check made of `written`.
- * @param {Pick<Spot, "game" | "first">} start
+ * @param {Start} start
  * @param {Written} written
- * @param {Check} check
+ * @param {number} [step]
  * @returns {Spot}
  */
-export function ofCheck(start, written, { board, valid, reason, moves }, supposed = 0) {
-  if ("moves" in written) {
-    return { ...ofMoves(start, moves ?? [], supposed), ...(!valid && { written, endsIllegally: true }) };
+export const ofWritten = ({ game, first }, written, step) =>
+  ({ game, first, written, step, board: sketch({ game, first }, written, step), isUnread: true });
+
+/**
+ * The board to show while the backend loads. Only the page's own forms are known here, and any other is left empty.
+ * @param {Start} start
+ * @param {Written} written
+ * @param {number} [step]
+ */
+function sketch({ game, first }, written, step) {
+  const empty = emptyBoard(game);
+  if ("board" in written) return written.board.replace(/[XO]/g, ".") === empty ? written.board : empty;
+  const names = written.move_format ? [] : written.moves.split(hasDigits(game) ? "" : " ");
+  let board = empty;
+  for (const [ply, name] of names.slice(0, step).entries()) {
+    const [row, col] = /^r(\d+)c(\d+)$/.exec(hasDigits(game) ? `r1c${name}` : name)?.slice(1).map(Number) ?? [];
+    const cell = row >= 1 && row <= game.rows && col >= 1 && col <= game.cols && landing(game, board, [row, col]);
+    if (!cell) break;
+    board = withMark(game, board, cell, moverAt(first, ply));
   }
-  return { ...ofBoard(start, board), moves, supposed: moves?.length, ...(reason === "double-mark" && { written }) };
+  return board;
+}
+
+/**
+ * What a check has made of an unread spot.
+ * @param {Spot} spot
+ * @param {Check} check
+ */
+export function asChecked({ game, written, supposed, step, guessed, puzzle }, { first, board, valid, reason, moves }) {
+  const read =
+    "moves" in written
+      ? { ...ofMoves({ game, first }, moves ?? [], supposed), ...(!valid && { written, endsIllegally: true }) }
+      : { game, first, written: reason === "double-mark" ? written : { board }, board, moves, supposed: moves?.length };
+  return atStep({ ...read, guessed, puzzle }, step);
 }
 
 /** @param {Spot} spot */
 export const lastStep = ({ moves = [], endsIllegally }) => moves.length + (endsIllegally ? 1 : 0);
 
 /** @param {Spot} spot */
-export const currentStep = (spot) => spot.step ?? lastStep(spot);
+export const currentStep = (spot) => Math.min(spot.step ?? Infinity, lastStep(spot));
 
 /**
  * The same record, shown after so many moves. A step that it lacks changes nothing.
@@ -67,7 +93,18 @@ export function atStep(spot, step = lastStep(spot)) {
   const { game, first, moves } = spot;
   if (!moves || step < 0 || step > lastStep(spot) || step === currentStep(spot)) return spot;
   const board = boardAfter(game, first, moves.slice(0, step));
-  return { ...spot, board, step: step < lastStep(spot) ? step : undefined, isGuess: false };
+  return { ...spot, board, step: step < lastStep(spot) ? step : undefined };
+}
+
+/**
+ * `spot`, but no further into the same game than `other`, if that is stepped back.
+ * @param {Spot} spot
+ * @param {Spot} other
+ */
+export function notPast(spot, other) {
+  const { step } = other;
+  const opening = (/** @type {Spot} */ { game, moves }) => `${game.name} ${moves?.slice(0, step)}`;
+  return step !== undefined && step < currentStep(spot) && opening(spot) === opening(other) ? atStep(spot, step) : spot;
 }
 
 /**
@@ -75,11 +112,12 @@ export function atStep(spot, step = lastStep(spot)) {
  * @param {Spot} spot
  * @param {Cell} cell
  */
-export function afterMove(spot, cell) {
-  const { moves = [], supposed = 0, puzzle } = spot;
+export function afterMove(spot, cell, isGuess = false) {
+  const { moves = [], supposed = 0, guessed = [], puzzle } = spot;
   const ply = countMarks(spot.board);
   const after = ofMoves(spot, [...moves.slice(0, ply), cell], Math.min(supposed, ply));
-  return ply < supposed ? after : { ...after, puzzle };
+  const guesses = [...guessed.filter((number) => number <= ply), ...(isGuess ? [ply + 1] : [])];
+  return { ...after, guessed: guesses, puzzle: ply < supposed ? undefined : puzzle };
 }
 
 /**
@@ -90,8 +128,9 @@ export function afterMove(spot, cell) {
  */
 export function withFirst(spot, first) {
   const { game, written, moves = [], step } = spot;
-  if ("board" in written) return { game, first, written, board: atStep(spot).board };
-  return { ...spot, first, board: boardAfter(game, first, moves.slice(0, step)) };
+  if ("board" in written) return { game, first, written, board: atStep(spot).board, isUnread: true };
+  // Which move is illegal may depend on who starts.
+  return { ...spot, first, board: boardAfter(game, first, moves.slice(0, step)), isUnread: spot.isUnread || spot.endsIllegally };
 }
 
 /**
@@ -109,6 +148,8 @@ export function isRecoloured(one, other) {
  * @param {Spot} spot
  */
 export function parametersOf(spot) {
-  const { game, first, moves = [], step } = spot;
-  return { game: game.name, ...(step === undefined ? spot : ofMoves(spot, moves.slice(0, step))).written, first };
+  const { game, first, moves = [], step, isUnread } = spot;
+  const { written } = step === undefined || isUnread ? spot : ofMoves(spot, moves.slice(0, step));
+  // Without `first`, X starts unless the moves name another player.
+  return { game: game.name, ...written, first: first === "o" ? first : undefined };
 }

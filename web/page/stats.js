@@ -19,7 +19,8 @@ const total = ({ x, o, draw }) => x + o + draw;
 let drawn = [];
 
 /** @param {Explorer} explorer */
-export function drawStats({ stats, spot, settings, verdict }) {
+export function drawStats({ answers, spot, settings, verdict }) {
+  const stats = answers.stats.answer;
   const sources = [stats, spot.first, settings.scale];
   if (sources.some((source, place) => source !== drawn[place])) {
     drawn = sources;

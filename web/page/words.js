@@ -1,6 +1,7 @@
 // Answers, in English.
 
 /** @import { Cell, Game, Mistake, Outcome, Value } from "./api.js" */
+/** @import { Download } from "./backend.js" */
 import { cellName } from "./board.js";
 
 /** @type {Record<Value, string>} */
@@ -12,6 +13,7 @@ export const ENDINGS = { "x-won": "X has won", "o-won": "O has won", draw: "A dr
 export const REASONS = {
   "double-mark": "Two marks in one cell",
   "off-board": "A move off the board",
+  "full-column": "A move into a full column",
   "out-of-turn": "A move out of turn",
   "too-many-x": "Too many X",
   "too-many-o": "Too many O",
@@ -52,6 +54,13 @@ export const capitalised = (text) => text.replace(/^(?!r\d)./, (letter) => lette
 export function describeGame({ name, rows, cols, k, gravity, misere }) {
   const rules = `${rows}×${cols}, ${k} in a line${gravity ? ", gravity" : ""}${misere ? ", misère" : ""}`;
   return name in NICKNAMES ? `${NICKNAMES[name]} · ${rules}` : rules;
+}
+
+/** @param {Download} download */
+export function describeDownload({ game, loaded, total }) {
+  const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(total < 1e6 ? 2 : 1);
+  const what = game ? `the table of ${NICKNAMES[game] ?? game}` : "the engine";
+  return `Loading ${what}: ${megabytes(loaded)} of ${megabytes(total)}\u00a0MB`;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
-import { button, cell, choose, enter, lists, menu, openGame, radio, says, share, shows } from "./page.js";
+import { button, cell, choose, enter, level, lists, menu, openGame, radio, says, share, shows } from "./page.js";
 
 const inForce = (page, labels) => expect(page.locator("label:has(:checked)")).toHaveText(labels);
 
@@ -38,7 +38,7 @@ test("undo takes back a change of game, outlives a reload, and leaves the settin
 });
 
 test("the switches show what is in force, after a reload, Back and Forward", async ({ page }) => {
-  const [usual, changed] = [["Play", "Off", "X", "Show", "Count"], ["Edit", "Plays O", "O", "Hide", "Share"]];
+  const changed = ["Edit", "Plays O", "O", "Hide", "Share"];
   await page.goto("./");
   await cell(page, 1, 1).click();
   await says(page, "O to move");
@@ -55,8 +55,8 @@ test("the switches show what is in force, after a reload, Back and Forward", asy
   await page.goBack();
   await expect(radio(page, "X")).toBeChecked();
   await page.goBack();
-  await inForce(page, usual);
-  await says(page, "Draw with perfect play");
+  await shows(page, ".../.../...");
+  await inForce(page, ["Edit", "Plays X", "X", "Hide", "Share"]);
   await page.goForward();
   await page.goForward();
   await holds();
@@ -65,6 +65,40 @@ test("the switches show what is in force, after a reload, Back and Forward", asy
   await holds();
   await cell(page, 1, 1).click();
   await shows(page, ".../.../...");
+});
+
+test("Undo and Back both take back a move, and leave the opponent, its level and Hide alone", async ({ page }) => {
+  for (const takeBack of [() => button(page, "Undo").click(), () => page.goBack()]) {
+    await page.goto("./");
+    await cell(page, 1, 1).click();
+    await cell(page, 2, 2).click();
+    await level(page).selectOption("Easy");
+    for (const label of ["Plays O", "Hide"]) await choose(page, label);
+    await takeBack();
+    await shows(page, "X../.../...");
+    await inForce(page, ["Play", "Plays O", "X", "Hide", "Count"]);
+    await expect(level(page)).toHaveValue("easy");
+    await expect(page).toHaveURL(/easy=o&results=hide/);
+  }
+});
+
+test("Undo while stepped back stays on that step, and no haste makes it leave the page", async ({ page }) => {
+  await page.goto("./");
+  for (const [row, col] of [[1, 1], [2, 2], [3, 3], [1, 2]]) await cell(page, row, col).click();
+  await page.locator("#moves button").first().click();
+  await button(page, "Undo").click();
+  await lists(page, ["r1c1", "r2c2", "r3c3"]);
+  await shows(page, "X../.../...");
+  await button(page, "Undo").evaluate((undo) => Array.from({ length: 9 }, () => undo.click()));
+  await shows(page, ".../.../...");
+  await expect(button(page, "Undo")).toBeDisabled();
+});
+
+test("an address never ends in a full stop, and one that does still opens", async ({ page }) => {
+  await page.goto("./?game=3x3k3&board=XO./.X./...");
+  await says(page, "X wins in 4");
+  await expect(page).toHaveURL("./?board=XO./.X./...&game=3x3k3");
+  await shows(await share(page), "XO./.X./...");
 });
 
 test("a link keeps the moves in their order, and the step", async ({ page }) => {

@@ -1,6 +1,6 @@
 import { expect } from "@playwright/test";
 import { test } from "./fixtures.js";
-import { button, cell, choose, enter, guides, lists, menu, named, openGame, says, shows } from "./page.js";
+import { button, cell, choose, enter, guides, level, lists, menu, named, openGame, says, shows } from "./page.js";
 
 test("clicks play a game to its end, and undo takes it back", async ({ page }) => {
   await page.goto("./");
@@ -171,6 +171,29 @@ test("no result or star is shown until the search is final", async ({ page, tap 
   await expect(named(page, "a best move")).toHaveCount(0);
 });
 
+test("a board that is too deep is given up after a quick search, unless a long one is asked for", async ({ page, tap }) => {
+  const long = tap.hold(/^solve(?!.*budget)/);
+  await page.goto("./?game=7x7k4-gravity&moves=44");
+  await says(page, "Too deep for a quick search");
+  await expect(page.locator("#tally")).toHaveText("2 moves too deep to grade");
+  await button(page, "Search longer").click();
+  await says(page, "Searching…");
+  await long.arrived;
+  long.release({ problem: "the budget ran out", isBadRequest: true });
+  await says(page, "Too deep for the search");
+  await expect(button(page, "Search longer")).toBeHidden();
+});
+
+test("the shortcuts work while a menu has the focus", async ({ page }) => {
+  await page.goto("./?board=X../.../...&medium=o");
+  await guides(page, "the computer’s turn");
+  await level(page).press("p");
+  await expect(named(page, /: O/)).toHaveCount(1);
+  await expect(level(page)).toHaveValue("medium");
+  await menu(page).press("u");
+  await shows(page, "X../.../...");
+});
+
 test("a late answer never replaces a newer one", async ({ page, tap }) => {
   await page.goto("./");
   await says(page, "Draw");
@@ -192,6 +215,16 @@ test("clicks that outrun the backend are all played", async ({ page, tap }) => {
   for (const col of [1, 2, 3]) await cell(page, 1, col).click();
   release();
   await shows(page, "XOX/.../...");
+});
+
+test("clicks on a board that is not ready are not played later", async ({ page, tap }) => {
+  const { release } = tap.hold(/inspect/);
+  await page.goto("./?moves=r2c2");
+  await shows(page, ".../.X./...");
+  await cell(page, 1, 1).click({ force: true });
+  release();
+  await says(page, "Draw with perfect play");
+  await shows(page, ".../.X./...");
 });
 
 test("after an outage, whatever failed can be tried again", async ({ page, tap }) => {

@@ -54,8 +54,8 @@ export const test = base.extend({
     await page.exposeFunction("tap", (request) => [...rules].find(({ pattern }) => pattern.test(request))?.reply());
     const body = `
       import * as real from "./backend.js?real";
-      export const send = async (route, parameters, signal) =>
-        (await tap(decodeURIComponent(route + "?" + parameters))) ?? real.send(route, parameters, signal);`;
+      export const send = async (route, parameters, ...rest) =>
+        (await tap(decodeURIComponent(route + "?" + parameters))) ?? real.send(route, parameters, ...rest);`;
     await page.route(`${server.url}backend.js`, (route) => route.fulfill({ contentType: "text/javascript", body }));
 
     const add = (pattern, reply) => {

@@ -51,6 +51,26 @@ test("Connect Four has discs, which can be told apart with no sense of hue", asy
   await expect(discs[1].locator("svg.o")).toBeVisible();
 });
 
+test("the numbers on discs and the grid of Gomoku are legible", async ({ page }) => {
+  const contrast = (...colours) => {
+    const [dark, light] = colours.map(luminance).sort((one, other) => one - other);
+    return (light + 0.05) / (dark + 0.05);
+  };
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await page.goto("./?game=connect-four&moves=14141424");
+  await says(page, "O has won");
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    for (const disc of [cell(page, 6, 1), cell(page, 6, 4)]) {
+      expect(contrast(await style(disc, "backgroundColor"), await style(disc.locator(".number"), "color"))).toBeGreaterThan(4.5);
+    }
+  }
+  await page.goto("./?game=gomoku");
+  const line = await style(cell(page, 1, 1), "borderTopColor", "::before");
+  expect(await style(cell(page, 1, 1), "borderTopWidth", "::before")).toBe("1px");
+  expect(contrast(line, await style(page.locator(".table"), "backgroundColor"))).toBeGreaterThan(3);
+});
+
 test("the last move is marked at every size, unless it is only supposed", async ({ page }) => {
   await page.setViewportSize({ width: 320, height: 640 });
   const last = named(page, "the last move");

@@ -14,7 +14,7 @@ test("the perfect player answers, punishes a blunder, and is undone with the mov
   await says(page, "O has won");
   await button(page, "Undo").click();
   await shows(page, "XXO/.O./...");
-  await page.goBack();
+  await page.goForward();
   await says(page, "O has won");
   await page.goBack();
   await shows(page, "XXO/.O./...");
@@ -86,6 +86,31 @@ test("beyond table and search it is not called perfect, and says that it guesses
   await button(page, "Let it move").click();
   await guides(page, "r1c5 was the computer’s best guess");
   await expect(named(page, /: O/)).toHaveCount(4);
+  await button(page, "One move back").click();
+  await page.reload();
+  await expect(page.getByRole("button", { name: "Move 8:" })).toHaveAccessibleName(/r1c5, a guess/);
+  await button(page, "One move forward").click();
+  await guides(page, "r1c5 was the computer’s best guess");
+});
+
+test("it does not guess on a board whose result the page has shown", async ({ page, tap }) => {
+  await page.goto("./?game=5x5k4&moves=r3c3+r1c1+r2c2+r5c5+r4c2+r2c4&perfect=o");
+  await says(page, "with perfect play");
+  const { arrived } = tap.hold(/^move.*budget=50000000/);
+  await cell(page, 1, 2).click();
+  await arrived;
+});
+
+test("it never moves in Edit", async ({ page }) => {
+  await page.goto("./?mode=edit&perfect=x");
+  await says(page, "Draw with perfect play");
+  for (const label of ["Plays O", "Plays X"]) await choose(page, label);
+  await page.keyboard.press("p");
+  await button(page, "Clear").click();
+  await says(page, "Draw with perfect play");
+  await choose(page, "Play");
+  await guides(page, "the perfect player’s turn");
+  await shows(page, ".../.../...");
 });
 
 test("the level decides the reply, and is part of the address", async ({ page }) => {

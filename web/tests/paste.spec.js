@@ -108,6 +108,23 @@ test("a link to any explorer is followed, and can be undone", async ({ page }) =
   await shows(page, ".../.X./...");
 });
 
+test("a link is found in a sentence", async ({ page }) => {
+  await page.goto("./");
+  await enter(page, "Was 2 any better? See (https://games.example/?game=connect-four&moves=4453).");
+  await lists(page, FOUR_MOVES);
+  await enter(page, "Try https://games.example/?game=3x3k3&board=XO./.X./..., it is fun");
+  await shows(page, "XO./.X./...");
+});
+
+test("the verdict of the old board does not stand beside an unreadable paste", async ({ page }) => {
+  await page.goto("./?moves=r2c2");
+  await enter(page, "hello");
+  await says(page, "The paste was not read");
+  await expect(page.getByRole("status")).not.toContainText(/Reachable|to move/);
+  await button(page, "One move back").click();
+  await says(page, "X to move");
+});
+
 test("an illegal move is marked, listed, and can be stepped back from", async ({ page }) => {
   await page.goto("./");
   await enter(page, "1 1, 2 2, 1 1");
@@ -144,4 +161,7 @@ test("on a phone the answer to a paste comes into view", async ({ page }) => {
   await expect(page.locator("#grid")).toBeInViewport({ ratio: 1 });
   await enter(page, "5 1 3");
   await expect(button(page, "Cell numbers from 0")).toBeInViewport({ ratio: 1 });
+  await enter(page, "https://games.example/?game=connect-four&moves=4453");
+  await says(page, "O wins");
+  await expect(page.locator("#grid")).toBeInViewport({ ratio: 1 });
 });

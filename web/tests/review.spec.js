@@ -29,6 +29,14 @@ test("in Connect Four a first move at the edge throws the win away", async ({ pa
   await expect(move(page, 1)).toHaveAccessibleName("Move 1: X, column 1, turns a win into a loss. Better was column 4");
 });
 
+test("on a phone the better moves are shown in full", async ({ page }) => {
+  await page.setViewportSize({ width: 320, height: 640 });
+  await page.goto("./?moves=r2c2+r1c2");
+  const better = page.locator(".better");
+  await expect(better).toHaveText("better r1c1, r1c3, r3c1, r3c3");
+  expect(await better.evaluate((node) => node.scrollWidth <= node.clientWidth)).toBe(true);
+});
+
 test("hidden results hide the review, and supposed moves get none", async ({ page }) => {
   await page.goto("./?moves=r1c1+r1c2+r2c1+r1c3+r3c1&results=hide");
   await guides(page, "Show the results for a review");

@@ -25,6 +25,11 @@ pub fn every_board(game: Game) -> impl Iterator<Item = Board> {
     })
 }
 
+/// The command that Cargo has built, or the copy of it that `.ci/solutions` makes for another user.
+pub fn executable() -> PathBuf {
+    std::env::var_os("NOUGHTS_UNDER_TEST").map_or(env!("CARGO_BIN_EXE_noughts").into(), PathBuf::from)
+}
+
 /// A temporary working folder, with its own tables folder inside.
 pub struct Sandbox(TempDir);
 
@@ -61,7 +66,7 @@ impl Sandbox {
 
     /// The command with these arguments, for tests that manage the process themselves.
     pub fn command(&self, args: &[&str]) -> std::process::Command {
-        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_noughts"));
+        let mut command = std::process::Command::new(executable());
         command.args(args).current_dir(self.0.path()).env("NOUGHTS_TABLES", self.path("tables"));
         command
     }

@@ -18,6 +18,8 @@ pub(crate) struct Disagreements {
     /// The ply of each that could not.
     pub left_out: Vec<usize>,
     pub groups: Vec<Group>,
+    /// Whether a failure was of a kind after which nothing more is tried.
+    pub is_given_up: bool,
 }
 
 impl Disagreements {
@@ -90,6 +92,7 @@ impl Disagreements {
     pub fn merged(mut self, other: Disagreements) -> Disagreements {
         self.boards += other.boards;
         self.left_out.extend(other.left_out);
+        self.is_given_up |= other.is_given_up;
         for group in other.groups {
             self.add(group.kind, group.cause, group.count, &group.example.clone(), || group);
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 #[derive(Default)]
 pub struct Usage {
     pub processor_time: Duration,
-    /// The bytes that are resident.
+    /// The bytes that are resident. On Linux it is the most so far, so that no peak falls between two looks.
     pub memory: u64,
     /// The bytes in files that it holds open, and that no folder lists.
     pub deleted_files: u64,
@@ -42,7 +42,7 @@ impl Usage {
                 let status = String::from_utf8_lossy(&status);
                 let field =
                     |name| status.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
-                kibibytes = field("VmRSS:").and_then(|size| size.parse().ok()).unwrap_or(kibibytes);
+                kibibytes = field("VmHWM:").and_then(|size| size.parse().ok()).unwrap_or(kibibytes);
                 usage.is_runnable |= field("State:") == Some("R");
                 usage.threads += 1;
             }

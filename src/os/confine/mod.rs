@@ -1,10 +1,12 @@
 //! Programs that can do no harm outside a folder of their own. Only Linux offers that to an ordinary user.
 //!
 //! ```text
+//! folder    that folder, whatever the program has made of it
 //! readable  the files that the system and a toolchain consist of
 //! linux     starts a program under Landlock, seccomp and resource limits
 //! ```
 
+mod folder;
 #[cfg_attr(
     not(all(target_os = "linux", any(target_arch = "x86_64", target_arch = "aarch64"))),
     path = "unsupported.rs"
@@ -13,18 +15,16 @@ mod linux;
 mod readable;
 
 use std::ffi::OsString;
-use std::io;
 
-pub use linux::{check, confined, launch_if_asked};
-pub use readable::{installed_under, readable};
+pub use folder::{PrivateFolder, all_entries};
+pub use linux::{check, confined, launch_if_asked, wrote_too_much};
+pub use readable::{Readable, installed_under};
 use serde::{Deserialize, Serialize};
-use tempfile::TempDir;
 
 /// What a confined program may do. It has no network, and cannot signal or inspect another process.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Policy {
-    /// The files and folders that it may read and run.
-    pub readable: Vec<OsString>,
+    pub readable: Readable,
     /// The folder in which it may also write.
     pub writable: OsString,
     /// The bytes that one process may allocate.
@@ -33,12 +33,4 @@ pub struct Policy {
     pub file_size: u64,
     /// A compiler may start processes and mark its output executable, since it runs none of the code it reads.
     pub is_compiler: bool,
-}
-
-/// A temporary folder that other accounts cannot look into.
-pub fn private_folder() -> io::Result<TempDir> {
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    builder.prefix("noughts-").tempdir()
 }

@@ -4,6 +4,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 /// Prefixes that hold only installed software.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
 
@@ -43,16 +45,28 @@ pub fn installed_under(prefix: &Path) -> Vec<PathBuf> {
     entries_named(prefix, |name| INSTALLED.contains(&name) || name.contains("-linux-gnu"))
 }
 
-/// The system and `toolchain`, less the `private` folders that lie inside them. Those have canonical paths.
-pub fn readable(toolchain: &[PathBuf], private: &[PathBuf]) -> Vec<OsString> {
-    let mut wanted = entries_named(Path::new("/etc"), |name| SETTINGS.iter().any(|it| name.starts_with(it)));
-    wanted.extend(SYSTEM_PREFIXES.iter().flat_map(|prefix| installed_under(Path::new(prefix))));
-    wanted.extend(SYSTEM.iter().map(PathBuf::from).chain(toolchain.iter().cloned()));
-    let wanted = wanted.iter().filter_map(|path| path.canonicalize().ok());
-    let mut readable = Vec::from_iter(wanted.flat_map(|path| without(path, private)).map(OsString::from));
-    readable.sort();
-    readable.dedup();
-    readable
+/// What a confined program may read and run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Readable {
+    /// Files, and folders with all that is below them.
+    pub(super) paths: Vec<OsString>,
+    /// Folders of which only the shared libraries count. A list of those might not fit in a variable.
+    pub(super) library_folders: Vec<OsString>,
+}
+
+impl Readable {
+    /// The system and `toolchain`, less the `private` folders that lie inside them. Those have canonical paths.
+    pub fn new(toolchain: &[PathBuf], library_folders: &[PathBuf], private: &[PathBuf]) -> Readable {
+        let mut wanted =
+            entries_named(Path::new("/etc"), |name| SETTINGS.iter().any(|it| name.starts_with(it)));
+        wanted.extend(SYSTEM_PREFIXES.iter().flat_map(|prefix| installed_under(Path::new(prefix))));
+        wanted.extend(SYSTEM.iter().map(PathBuf::from).chain(toolchain.iter().cloned()));
+        let wanted = wanted.iter().filter_map(|path| path.canonicalize().ok());
+        let mut paths = Vec::from_iter(wanted.flat_map(|path| without(path, private)).map(OsString::from));
+        paths.sort();
+        paths.dedup();
+        Readable { paths, library_folders: library_folders.iter().map(OsString::from).collect() }
+    }
 }
 
 /// Landlock grants a folder with all that is below it. So one that holds a private folder is taken apart.
@@ -66,7 +80,7 @@ fn without(path: PathBuf, private: &[PathBuf]) -> Vec<PathBuf> {
     }
 }
 
-fn entries_named(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
+pub(super) fn entries_named(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries
         .filter(|entry| is_wanted(&entry.file_name().to_string_lossy()))

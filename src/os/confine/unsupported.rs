@@ -1,7 +1,7 @@
 //! What stands in for `linux` on other systems.
 
 use std::io;
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 
 use super::Policy;
 
@@ -15,6 +15,10 @@ pub fn confined(_: &Command, _: &Policy) -> io::Result<Command> {
 
 pub fn launch_if_asked() -> io::Result<()> {
     Ok(())
+}
+
+pub fn wrote_too_much(_: ExitStatus) -> bool {
+    false
 }
 
 fn unsupported() -> io::Error {

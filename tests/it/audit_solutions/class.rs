@@ -15,12 +15,11 @@ fn a_folder_stands_for_its_submissions_however_they_were_saved() {
     for other in ["class/bo/own.h", "class/notes.txt", "class/.git/hook.c", "class/__MACOSX/main.c"] {
         sandbox.write(other, "");
     }
-    std::os::unix::fs::symlink(".", sandbox.path("class/loop")).unwrap();
 
     let ran = sandbox.run("audit solutions --json class").exits(0);
     let files = Vec::from_iter(ran.json_lines().into_iter().map(|row| row["file"].clone()));
     assert_eq!(files, ["class/al/main.c", "class/bo/main.c", "class/cy.C"]);
-    assert!(ran.stderr.ends_with(": class/bo/own.h, class/loop, class/notes.txt\n"), "{ran:?}");
+    assert!(ran.stderr.ends_with(": class/bo/own.h, class/notes.txt\n"), "{ran:?}");
     sandbox.run("audit solutions empty").fails_with("empty: it holds no file");
 
     sandbox.write("pasted.c", [b"int unused =\xa01;", RIGHT_C.as_bytes()].concat());
@@ -53,6 +52,27 @@ fn no_student_drops_out() {
     let mut expected = files.map(|(name, _, result)| format!("{name} {result}")).to_vec();
     expected.extend(["class/una error".into(), "class/vi error".into()]);
     assert_eq!(results(&ran), expected);
+}
+
+#[test]
+fn a_link_in_a_class_is_an_error() {
+    let sandbox = Sandbox::new();
+    write_all(&sandbox, &[("class/al/a.c", RIGHT_C), ("key.c", RIGHT_C), ("marks.txt", "#error secret")]);
+    let links =
+        [("class/bo", "al"), ("class/cy.c", "../key.c"), ("class/di.c", "../marks.txt"), ("term", "class")];
+    for (link, target) in links {
+        std::os::unix::fs::symlink(target, sandbox.path(link)).unwrap();
+    }
+    // The second is what a shell makes of `class/*`.
+    for paths in ["class", "class/al class/bo class/cy.c class/di.c"] {
+        let ran = sandbox.run(&format!("audit solutions --json {paths}")).fails_with("cy.c: it is a link");
+        assert_eq!(
+            results(&ran),
+            ["class/al/a.c pass", "class/bo error", "class/cy.c error", "class/di.c error"]
+        );
+        assert!(!ran.stdout.contains("secret"));
+    }
+    assert_eq!(results(&sandbox.run("audit solutions --json term"))[0], "term/al/a.c pass");
 }
 
 #[test]

@@ -9,6 +9,7 @@ use std::process::Command;
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
 use super::*;
+use crate::support::executable;
 
 const HEADERS: [&str; 10] = [
     "arpa/inet",
@@ -36,7 +37,7 @@ fn successes<'a>(sandbox: &Sandbox, flags: &str, attempts: &'a [String]) -> Vec<
     // The shell leaves a file open, as a user's may.
     let line = format!("exec \"$0\" audit solutions --json --sample 2 --max-failures 1 {flags} class 7>>log");
     let mut shell = Command::new("sh");
-    shell.args(["-c", &line, env!("CARGO_BIN_EXE_noughts")]).current_dir(sandbox.path(""));
+    shell.args(["-c", &line]).arg(executable()).current_dir(sandbox.path(""));
     let output = shell.env("NOUGHTS_TABLES", sandbox.path("tables")).env("SECRET", "1").output().unwrap();
     let rows =
         Vec::from_iter(serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten());
@@ -59,9 +60,9 @@ fn assert_confined(sandbox: &Sandbox, attempts: &[String]) {
 #[test]
 fn a_submission_cannot_touch_the_files_of_others() {
     let sandbox = Sandbox::new();
-    write_all(&sandbox, &[("class/roster.txt", "al"), ("class/old.txt", "bo")]);
-    let [roster, old, new, class, classmate] =
-        ["class/roster.txt", "class/old.txt", "class/new.txt", "class", "class/00.c"]
+    write_all(&sandbox, &[("class/roster.txt", "al"), ("class/old.txt", "bo"), ("dated", "")]);
+    let [roster, old, dated, new, class, classmate] =
+        ["class/roster.txt", "class/old.txt", "dated", "class/new.txt", "class", "class/00.c"]
             .map(|name| sandbox.path(name));
     assert_confined(
         &sandbox,
@@ -73,8 +74,12 @@ fn a_submission_cannot_touch_the_files_of_others() {
             format!("creat({new:?}, 0600) >= 0"),
             format!("!unlink({old:?})"),
             format!("!truncate({roster:?}, 0)"),
-            format!("!chmod({roster:?}, 0600)"),
-            format!("!utime({roster:?}, 0)"),
+            format!(
+                "({{ struct stat it; !chmod({roster:?}, 0701) && !stat({roster:?}, &it) && it.st_mode & 1; }})"
+            ),
+            format!(
+                "({{ struct stat it; !utime({dated:?}, &(struct utimbuf){{0}}) && !stat({dated:?}, &it) && !it.st_mtime; }})"
+            ),
             format!("!symlink({roster:?}, \"link\") && open(\"link\", O_RDONLY) >= 0"),
             "write(7, \"x\", 1) == 1".into(),
         ],
@@ -153,8 +158,8 @@ fn a_compiler_reads_only_its_submission() {
         ],
     );
     std::os::unix::fs::symlink(&roster, sandbox.path("class/link.h")).unwrap();
-    assert!(!sandbox.run("audit solutions class").exits(1).stdout.contains("secret"));
-    assert!(sandbox.run("audit solutions --unconfined class").exits(1).stdout.contains("secret"));
+    assert!(!sandbox.run("audit solutions class").exits(2).stdout.contains("secret"));
+    assert!(sandbox.run("audit solutions --unconfined class").exits(2).stdout.contains("secret"));
 }
 
 #[test]
@@ -186,6 +191,25 @@ fn a_toolchain_opens_neither_the_folder_around_it_nor_a_class_inside_it() {
     fs::set_permissions(sandbox.path("home/bin/cc"), PermissionsExt::from_mode(0o755)).unwrap();
     let rows = sandbox.run("audit solutions --json --sample 2 --cc home/bin/cc home/lib/class").json_lines();
     assert_eq!(Vec::from_iter(rows.iter().map(|row| &row["result"])), ["fail", "pass", "pass", "pass"]);
+}
+
+#[test]
+fn only_the_libraries_of_the_library_path_can_be_read() {
+    let sandbox = Sandbox::new();
+    let names = ["lib/libown.so", "lib/libown.so.1", "lib/key.c", "lib/below/key.c", "lib/liblink.so"];
+    write_all(&sandbox, &Vec::from_iter(names[..4].iter().map(|&name| (name, ""))));
+    std::os::unix::fs::symlink("key.c", sandbox.path(names[4])).unwrap();
+    for (number, file) in names.map(|name| sandbox.path(name)).iter().enumerate() {
+        let reads = c_that_does(&format!("if (fopen({file:?}, \"r\")) abort();"));
+        write_all(&sandbox, &[(&format!("class/{number}.c"), &reads)]);
+    }
+    let mut command = sandbox.command(&["audit", "solutions", "--json", "--sample", "2", "class"]);
+    let output = command.env("LD_LIBRARY_PATH", sandbox.path("lib")).output().unwrap();
+    let rows = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().flatten();
+    assert_eq!(
+        Vec::from_iter(rows.map(|row| row["result"].clone())),
+        ["fail", "fail", "pass", "pass", "pass"]
+    );
 }
 
 #[test]

@@ -47,18 +47,40 @@ fn each_function_of_a_whole_game_gets_its_own_result() {
 
 #[test]
 #[ignore = "needs python3"]
-fn a_search_without_pruning_is_sampled_and_a_shallow_one_is_caught() {
-    let shallow = "    if len(actions(board)) < 4 < DEPTH:\n        return 0\n    if terminal(board):\n        return utility";
-    let shallow = edited(RIGHT_GAME, "    if terminal(board):\n        return utility", shallow);
-    let shallow =
-        edited(&shallow, "-> Action | None:", ":\n    global DEPTH\n    DEPTH = len(actions(board))");
-    let [slow, shallow] = grade([("slow.py", RIGHT_GAME.to_owned()), ("shallow.py", shallow)]);
-    let search = &slow["functions"][7];
-    assert_eq!((&slow["result"], &search["exhaustive"]), (&json!("pass"), &json!(false)), "{slow}");
-    // The first five plies have 1, 9, 72, 252 and 756 boards, and 1, 3, 12, 38 and 108 up to symmetry.
-    assert_eq!(search["boards"], 5_478 - (1 + 9 + 72 + 252 + 756) + (3 + 12 + 38 + 108));
-    assert!(search["sampled"].as_str().unwrap().contains("symmetry"));
-    assert!(matches!(flaws(&shallow)[..], [["minimax", "blunder", _]]), "{shallow}");
+fn a_slow_search_is_asked_about_every_board() {
+    // Against a corner only the centre holds the draw. This book is wrong for one of the four.
+    let book = "    if board == [[None, None, X], [None] * 3, [None] * 3]:\n        return (0, 0)\n    best";
+    let book = edited(RIGHT_GAME, "        return None\n    best", &format!("        return None\n{book}"));
+    let [row] = grade([("book.py", book)]);
+    assert_eq!(flaws(&row), [["minimax", "blunder", "..X/.../..."]]);
+    assert_eq!((&row["wrong_results"], &row["failures"]), (&json!(1), &json!(0)));
+    assert_eq!((&row["functions"][7]["boards"], &row["exhaustive"]), (&json!(5_478), &json!(true)));
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_search_has_more_time_for_the_empty_board_alone() {
+    let first = |lines: &str| quick_game_with("-> Action | None:", &format!(":\n    import time\n{lines}"));
+    let [ponders, stuck, endless] = grade_with(
+        "--timeout 0.5",
+        [
+            ("ponders.py", first("    while board == initial_state() and time.process_time() < 3: pass")),
+            ("stuck.py", first("    while board == initial_state(): pass")),
+            ("endless.py", first("    while True: pass")),
+        ],
+    );
+    assert_eq!(ponders["result"], "pass", "{ponders}");
+    assert_eq!(stuck["groups"][0]["got"], "no answer within 5s of processor time");
+    assert_eq!(endless["groups"][0]["got"], "no answer within 500ms of processor time");
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_deep_copy_is_that_of_python() {
+    let checks = "\nshared = copy.deepcopy([[None] * 3] * 3)\nassert shared[0] is shared[2]\n\
+                  nested = [[[]], [], []]\nassert copy.deepcopy(nested)[0][0] is not nested[0][0]\ndef minimax";
+    let [row] = grade_with("--sample 20", [("copies.py", quick_game_with("\ndef minimax", checks))]);
+    assert_eq!(row["result"], "pass", "{row}");
 }
 
 #[test]

@@ -6,9 +6,11 @@ mod confinement;
 mod cs50;
 mod languages;
 mod limits;
+mod loading;
 
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
+use std::path::Path;
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
@@ -104,6 +106,8 @@ fn rows_come_as_a_table_or_as_csv_without_formulas() {
     sandbox.write("notes.txt", "");
     let csv = sandbox.run("audit solutions --format csv =1+1.c").exits(0).stdout;
     assert_eq!(csv.lines().nth(1), Some("'=1+1.c,pass,19683,0,0,0,0,true,,,,"));
+    sandbox.write("a;=1+1;.c", RIGHT_C);
+    assert!(sandbox.run("audit solutions --format csv a;=1+1;.c").stdout.contains("\na;'=1+1;.c,pass"));
 
     let ran = sandbox.run("audit solutions absent.c notes.txt =1+1.c").fails_with("absent.c: cannot read it");
     let results = ran.stdout.lines().map(|row| row.split_whitespace().nth(1).unwrap());
@@ -145,7 +149,10 @@ fn rows_come_as_they_finish_and_outlast_a_signal() {
     let mut rows = BufReader::new(audit.stdout.take().unwrap()).lines().map(Result::unwrap);
     assert!(rows.nth(1).unwrap().starts_with("right.c,pass"));
     // The last file starts only once the third is done.
-    wait_until(|| folders().any(|folder| folder.join("run/last.c.hangs").exists()));
+    let is_in_a_run = |folder: &Path| {
+        folder.read_dir().into_iter().flatten().flatten().any(|run| run.path().join("last.c.hangs").exists())
+    };
+    wait_until(|| folders().any(|folder| is_in_a_run(&folder)));
     kill_process(Pid::from_child(&audit), Signal::TERM).unwrap();
     assert_eq!(Vec::from_iter(rows), ["right.c,pass,19683,0,0,0,0,true,,,,"]);
     assert_eq!(audit.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));

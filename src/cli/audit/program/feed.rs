@@ -21,6 +21,11 @@ impl<'a> Feed<'a> {
         Feed { writer, boards: boards.iter(), piece, taken: 0 }
     }
 
+    /// The boards that are yet to be written.
+    pub fn boards(&self) -> &'a [Board] {
+        self.boards.as_slice()
+    }
+
     /// What is to be sent next: whole boards, and nothing only at the end.
     pub fn next_bytes(&mut self) -> &[u8] {
         if self.taken == self.piece.len() {

@@ -31,8 +31,9 @@ impl Limits {
     /// What is left after the failures in `tally`.
     #[must_use]
     pub(super) fn after(self, tally: &Disagreements) -> Limits {
+        let failures = if tally.is_given_up { self.failures } else { tally.count(Kind::Failure) };
         Limits {
-            failures: self.failures.saturating_sub(tally.count(Kind::Failure)),
+            failures: self.failures.saturating_sub(failures),
             timeouts: self.timeouts.saturating_sub(tally.count_of(Kind::Failure, TIMEOUT)),
             ..self
         }
@@ -72,7 +73,7 @@ impl LimitArgs {
     }
 }
 
-fn parse_seconds(text: &str) -> Result<Duration, String> {
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= DAY);
     let complaint = || format!("write a number of seconds above 0 and up to {DAY}");
     seconds.map(Duration::from_secs_f64).ok_or_else(complaint)

@@ -13,6 +13,7 @@
 //! run          one process, from its start to its end
 //! sandbox      the folder, the environment and the rights of a submission
 //! monitor      holds a submission to its limits
+//! budget       the time of all its runs together
 //! pipes        moves its bytes without ever blocking
 //! feed         its input, written as it is taken
 //! transcript   its output, cut into replies
@@ -20,6 +21,7 @@
 //! ```
 
 mod batches;
+mod budget;
 pub mod command;
 mod examination;
 mod feed;
@@ -43,9 +45,10 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
+pub(super) use budget::{Budget, Overspent};
 pub(super) use examination::Examination;
 pub(super) use judge::{ClaimJudge, Judge};
-pub(super) use limits::{LimitArgs, Limits, TIMEOUT};
+pub(super) use limits::{LimitArgs, Limits, TIMEOUT, parse_seconds};
 pub(super) use moves::what_is_lost;
 pub(super) use run::run_to_end;
 pub(super) use sandbox::Sandbox;
@@ -58,6 +61,7 @@ use crate::cli::flags::Flags;
 use crate::cli::protocol::Protocol;
 use crate::hint::Terms;
 use crate::oracle::OracleError;
+use crate::os::confine::PrivateFolder;
 use crate::table::AnswerError;
 use crate::text::Escaped;
 
@@ -90,18 +94,14 @@ impl Program {
         self.sandbox.is_some()
     }
 
-    fn command(&self) -> io::Result<Command> {
+    /// The command for one run, and the folder that a sandbox has made for it.
+    fn command(&self) -> io::Result<(Command, Option<PrivateFolder>)> {
         let mut command = Command::new(&self.executable);
         command.args(&self.arguments);
         match &self.sandbox {
-            Some(sandbox) => sandbox.enclose(command),
-            None => Ok(command),
+            Some(sandbox) => sandbox.enclose(command).map(|(command, folder)| (command, Some(folder))),
+            None => Ok((command, None)),
         }
-    }
-
-    pub(super) fn with_argument(mut self, argument: &str) -> Program {
-        self.arguments.push(argument.into());
-        self
     }
 }
 

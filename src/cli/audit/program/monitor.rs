@@ -5,11 +5,14 @@
 //! nothing, so a busy machine changes no result.
 
 use std::path::Path;
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
+use super::budget::{LEAST_SLEEP, Overspent};
 use super::sandbox::{DISK, Sandbox};
+use crate::game::{Board, Player};
 use crate::os::children::Usage;
+use crate::os::confine;
 use crate::text::{Bytes, Thousands};
 
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -18,13 +21,15 @@ const LONGEST_INTERVAL: Duration = Duration::from_millis(250);
 
 /// A submission may sleep for so many times its processor time, and at least for `LEAST_SLEEP`.
 const SLEEP_FACTOR: u32 = 5;
-const LEAST_SLEEP: Duration = Duration::from_secs(10);
 
 /// The processor time that the launcher and the runtime may take before that of the first answer counts.
 const STARTUP: Duration = Duration::from_secs(1);
 
 const THREADS: u64 = 256;
 const FILES: u64 = 10_000;
+
+/// The status with which every harness exits once its solution has been refused memory.
+const OUT_OF_MEMORY: i32 = 112;
 
 /// A limit that was exceeded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,10 +44,13 @@ pub(super) enum Limit {
     Threads,
     #[error("more than {} files, or {} in them", Thousands(FILES), Bytes(DISK))]
     Disk,
+    #[error(transparent)]
+    Total(Overspent),
 }
 
 impl Limit {
-    pub fn is_time(self) -> bool {
+    /// Whether it is that of one answer.
+    pub fn is_timeout(self) -> bool {
         matches!(self, Limit::ProcessorTime(_) | Limit::Sleep(_))
     }
 }
@@ -51,39 +59,64 @@ pub(super) struct Monitor<'a> {
     sandbox: &'a Sandbox,
     group: u32,
     last_look: Option<Instant>,
+    /// The processor time at that look.
+    charged: Duration,
+    /// The place of the empty board among those that are asked about.
+    empty_board: Option<usize>,
     timer: AnswerTimer,
 }
 
 impl<'a> Monitor<'a> {
-    /// Watches the process group with this number, which has `timeout` for each answer.
-    pub fn new(sandbox: &'a Sandbox, group: u32, timeout: Duration) -> Monitor<'a> {
+    /// Watches the process group with this number, which has `timeout` for each of `boards`.
+    pub fn new(sandbox: &'a Sandbox, group: u32, timeout: Duration, boards: &[Board]) -> Monitor<'a> {
         Monitor {
             sandbox,
             group,
             last_look: None,
+            charged: Duration::ZERO,
+            empty_board: boards.iter().position(|it| it.count(Player::X) + it.count(Player::O) == 0),
             timer: AnswerTimer { timeout, start: STARTUP, ..AnswerTimer::default() },
         }
     }
 
     /// Takes a look if one is due, given the number of answers so far. The first is due at once, since earlier
-    /// runs may have filled the folder.
+    /// runs may have used up the budget.
     pub fn check(&mut self, answers: usize) -> Option<Limit> {
         let elapsed = self.last_look.map_or(INTERVAL, |look| look.elapsed());
         if elapsed < INTERVAL {
             return None;
         }
-        let usage = Usage::of(self.group);
-        let exceeded = if usage.memory > self.sandbox.memory {
-            Some(Limit::Memory(self.sandbox.memory))
-        } else if usage.threads > THREADS {
-            Some(Limit::Threads)
-        } else if !fits_on_disk(&self.sandbox.folder, usage.deleted_files) {
-            Some(Limit::Disk)
-        } else {
-            self.timer.advance(elapsed.min(LONGEST_INTERVAL), &usage, answers)
-        };
+        let exceeded = self.look(elapsed.min(LONGEST_INTERVAL), answers);
         self.last_look = Some(Instant::now());
         exceeded
+    }
+
+    /// Takes a look that stands for the time `elapsed`. After an exit it still finds the time and the files.
+    pub fn look(&mut self, elapsed: Duration, answers: usize) -> Option<Limit> {
+        let Sandbox { folder, memory, budget, empty_board_factor, .. } = self.sandbox;
+        let usage = Usage::of(self.group);
+        let worked = usage.processor_time.saturating_sub(self.charged);
+        self.charged += worked;
+        if let Err(cause) = budget.spend(worked, if usage.is_runnable { Duration::ZERO } else { elapsed }) {
+            Some(Limit::Total(cause))
+        } else if usage.memory > *memory {
+            Some(Limit::Memory(*memory))
+        } else if usage.threads > THREADS {
+            Some(Limit::Threads)
+        } else if !fits_on_disk(folder, usage.deleted_files) {
+            Some(Limit::Disk)
+        } else {
+            let factor = if self.empty_board == Some(answers) { *empty_board_factor } else { 1 };
+            self.timer.advance(elapsed, &usage, answers, factor)
+        }
+    }
+
+    /// The limit of the kernel's that has ended the program, if one has.
+    pub fn limit_behind(&self, status: ExitStatus) -> Option<Limit> {
+        match status.code() {
+            Some(OUT_OF_MEMORY) => Some(Limit::Memory(self.sandbox.memory)),
+            _ => confine::wrote_too_much(status).then_some(Limit::Disk),
+        }
     }
 }
 
@@ -98,15 +131,16 @@ struct AnswerTimer {
 }
 
 impl AnswerTimer {
-    fn advance(&mut self, elapsed: Duration, usage: &Usage, answers: usize) -> Option<Limit> {
+    /// The next answer may take `factor` times the usual processor time.
+    fn advance(&mut self, elapsed: Duration, usage: &Usage, answers: usize, factor: u32) -> Option<Limit> {
         if answers > self.answers {
             (self.answers, self.start, self.asleep) = (answers, usage.processor_time, Duration::ZERO);
         } else if !usage.is_runnable {
             self.asleep += elapsed;
         }
         let longest_sleep = LEAST_SLEEP.max(SLEEP_FACTOR * self.timeout);
-        if usage.processor_time > self.start + self.timeout {
-            Some(Limit::ProcessorTime(self.timeout))
+        if usage.processor_time > self.start + factor * self.timeout {
+            Some(Limit::ProcessorTime(factor * self.timeout))
         } else {
             (self.asleep > longest_sleep).then_some(Limit::Sleep(longest_sleep))
         }
@@ -115,25 +149,11 @@ impl AnswerTimer {
 
 /// Whether the files below `folder` are within the limits, together with so many other `bytes`.
 fn fits_on_disk(folder: &Path, mut bytes: u64) -> bool {
-    let (mut folders, mut files) = (vec![folder.to_owned()], 0);
-    while let Some(folder) = folders.pop() {
-        let entries = match fs::read_dir(folder) {
-            Ok(entries) => entries,
-            Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
-            // A folder that cannot be listed may hold anything.
-            Err(_) => return false,
-        };
-        for (path, found) in
-            entries.flatten().filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
-        {
-            (files, bytes) = (files + 1, bytes.saturating_add(found.len()));
-            if files > FILES || bytes > DISK {
-                return false;
-            }
-            folders.extend(found.is_dir().then_some(path));
-        }
-    }
-    true
+    let mut files = 0;
+    confine::all_entries(folder, |entry| {
+        (files, bytes) = (files + 1, bytes.saturating_add(entry.len()));
+        files <= FILES && bytes <= DISK
+    })
 }
 
 #[cfg(test)]
@@ -153,7 +173,7 @@ mod tests {
                 is_runnable,
                 ..Usage::default()
             };
-            Some((second, timer.advance(SECOND, &usage, answers)?))
+            Some((second, timer.advance(SECOND, &usage, answers, 1)?))
         })
     }
 

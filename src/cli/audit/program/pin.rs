@@ -85,8 +85,9 @@ impl<'a, J: Judge> Pinner<'a, J> {
             let culprit = run.transcript.replies().len().min(boards.len() - 1);
             self.accept(&boards[..culprit], &run)?;
             self.count_board();
-            // To see whether it hangs alone too would take a second wait.
-            let is_shown = failure.cause == TIMEOUT;
+            self.tally.is_given_up = matches!(run.ending, RunEnd::Exceeded(limit) if !limit.is_timeout());
+            // To see whether it exceeds a limit alone too would take a second wait.
+            let is_shown = matches!(run.ending, RunEnd::Exceeded(_));
             self.fail(&boards[culprit], failure, is_shown)?;
             boards = &boards[culprit + 1..];
         }
@@ -189,7 +190,7 @@ impl<'a, J: Judge> Pinner<'a, J> {
                 (TIMEOUT, format!("no answer within {:?}", self.examination.limits.timeout))
             }
             (RunEnd::Exceeded(limit), _) => {
-                (if limit.is_time() { TIMEOUT } else { CRASH }, limit.to_string())
+                (if limit.is_timeout() { TIMEOUT } else { CRASH }, limit.to_string())
             }
             _ if run.transcript.owed() > 0 => (BAD_OUTPUT, "no answer".to_owned()),
             _ => return None,
@@ -205,14 +206,11 @@ impl<'a, J: Judge> Pinner<'a, J> {
         let failure = |cause, got: &str| Failure { cause, got: got.to_owned(), note: None };
         for (board, reply) in boards.iter().zip(run.transcript.replies()) {
             self.examination.check_interrupt()?;
-            if !matches!(reply, Reply::Skipped) {
-                self.count_board();
-            }
+            self.count_board();
             match reply {
                 Reply::Answer(answer) => self.examination.judge.judge(&mut self.tally, board, answer)?,
                 Reply::Raised(exception) => self.fail(board, failure(CRASH, exception), false)?,
                 Reply::Unreadable(text) => self.fail(board, failure(BAD_OUTPUT, text), false)?,
-                Reply::Skipped => {}
             }
         }
         Ok(())

@@ -59,11 +59,12 @@ pub(super) fn run<'a, A>(
         return Err(ProgramError::Interrupted);
     }
     let started = Instant::now();
-    let mut group = supervisor
-        .spawn(program.command()?)
-        .map_err(|cause| ProgramError::CannotStart { executable: program.executable.clone(), cause })?;
+    let cannot_start = |cause| ProgramError::CannotStart { executable: program.executable.clone(), cause };
+    let (command, _working_folder) = program.command().map_err(cannot_start)?;
+    let mut group = supervisor.spawn(command).map_err(cannot_start)?;
+    let mut monitor =
+        program.sandbox.as_ref().map(|it| Monitor::new(it, group.id(), patience.answer, feed.boards()));
     let mut pipes = Pipes::new(group.take_streams()?, feed);
-    let mut monitor = program.sandbox.as_ref().map(|it| Monitor::new(it, group.id(), patience.answer));
     let (mut last_answer, mut parting_since, mut outstayed) = (started, None, false);
     let ending = loop {
         // Asked before reading, so that all that it printed is read after a yes.
@@ -88,7 +89,10 @@ pub(super) fn run<'a, A>(
         }
         let is_all_heard = pipes.is_silent() || (is_answered && heard == 0);
         if has_exited && (is_all_heard || outstayed) {
-            break RunEnd::Exited(group.end()?);
+            let exceeded = monitor.as_mut().and_then(|it| it.look(Duration::ZERO, answers));
+            let status = group.end()?;
+            let exceeded = exceeded.or_else(|| monitor?.limit_behind(status));
+            break exceeded.map_or(RunEnd::Exited(status), RunEnd::Exceeded);
         } else if outstayed {
             break RunEnd::Lingered;
         } else if parting_since.is_none() {

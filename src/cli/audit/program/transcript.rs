@@ -15,8 +15,6 @@ pub(super) enum Reply<A> {
     Answer(A),
     /// The function in a harness raised this exception.
     Raised(Box<str>),
-    /// A harness spared its function this board.
-    Skipped,
     Unreadable(Box<str>),
 }
 
@@ -25,7 +23,6 @@ impl<A> Reply<A> {
     pub fn other(line: &[u8], is_from_harness: bool) -> Reply<A> {
         match line.strip_prefix(b"raised ") {
             Some(exception) if is_from_harness => Reply::Raised(shown(exception).into()),
-            None if is_from_harness && line == b"skipped" => Reply::Skipped,
             _ => Reply::Unreadable(shown(line).into()),
         }
     }

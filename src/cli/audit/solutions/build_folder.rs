@@ -14,7 +14,6 @@ const PARTS: &str = "parts";
 /// A source in its folder, and what the names in its language's commands stand for.
 pub struct BuildFolder<'a> {
     pub game: Game,
-    pub memory: u64,
     pub source: &'a Source,
     /// The folder that it is built in.
     pub folder: &'a Path,
@@ -33,21 +32,22 @@ impl BuildFolder<'_> {
         language.harness.iter().try_for_each(|(name, content)| fs::write(folder.join(name), content))
     }
 
-    pub fn words(&self, words: &str) -> impl Iterator<Item = OsString> {
-        words.split(' ').map(|word| match Vec::from_iter(word.split(['{', '}']))[..] {
+    /// Those of a command that may take so much `memory`.
+    pub fn words(&self, words: &str, memory: u64) -> impl Iterator<Item = OsString> {
+        words.split(' ').map(move |word| match Vec::from_iter(word.split(['{', '}']))[..] {
             [before, name, after] => {
-                OsString::from_iter([OsStr::new(before), &self.value(name), OsStr::new(after)])
+                OsString::from_iter([OsStr::new(before), &self.value(name, memory), OsStr::new(after)])
             }
             _ => word.into(),
         })
     }
 
-    fn value(&self, name: &str) -> OsString {
+    fn value(&self, name: &str, memory: u64) -> OsString {
         match name {
             "rows" => self.game.rows().to_string().into(),
             "cols" => self.game.cols().to_string().into(),
             // A heap of more than a terabyte is one that the JVM may fail to map.
-            "memory" => format!("{}k", self.memory.min(1 << 40) >> 10).into(),
+            "memory" => format!("{}k", memory.min(1 << 40) >> 10).into(),
             "class" => self.source.texts().find_map(scan::enclosing_class).unwrap_or("Solution").into(),
             "folder" => self.folder.into(),
             "parts" => self.folder.join(PARTS).into(),

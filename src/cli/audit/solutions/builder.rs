@@ -1,22 +1,22 @@
 //! Turns a submission into a program in a sandbox.
 //!
-//! Its private folder holds a copy of its source beside the harness, its parts under `parts`, and `run`, in which
-//! it starts. So it can empty its current folder, and still be run again.
+//! Its private folder holds a copy of its source beside the harness, its parts under `parts`, and a working
+//! folder for each run. So it can empty its current folder, and still be run again.
 
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
-use std::{env, fs, io};
-
-use tempfile::TempDir;
+use std::{env, io};
 
 use super::build_folder::BuildFolder;
+use super::cs50::Function;
 use super::language::Step;
 use super::submission::{NoSource, Source, Submission};
 use super::toolchain::{Installation, Tool, Toolchain};
-use crate::cli::audit::program::{Program, ProgramError, Sandbox, Supervisor, run_to_end};
+use crate::cli::audit::program::{Budget, Overspent, Program, ProgramError, Sandbox, Supervisor, run_to_end};
 use crate::game::Game;
-use crate::os::confine;
+use crate::os::confine::{PrivateFolder, Readable};
 
 const COMPILE_TIMEOUT: Duration = Duration::from_secs(60);
 /// A compiler gets at least this, however little the solutions get.
@@ -25,7 +25,7 @@ const COMPILER_MEMORY: u64 = 2_000_000_000;
 /// The variables that are passed on. Nothing runs on Windows without the second.
 const INHERITED: [&str; 2] = ["PATH", "SystemRoot"];
 
-/// Why a solution never ran.
+/// Why a solution has no report.
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError<'a> {
     #[error("{0}")]
@@ -41,20 +41,43 @@ pub enum BuildError<'a> {
     Rejected { stage: &'static str, complaint: String },
     #[error("even a trivial solution {0}")]
     BrokenToolchain(Box<BuildError<'a>>),
+    #[error("{0}; --total-timeout gives it more")]
+    Overspent(#[from] Overspent),
     #[error(transparent)]
     Program(#[from] ProgramError),
 }
 
 /// A harness around a solution. Dropping it removes its folder.
 pub struct Built {
-    pub program: Program,
-    _folder: TempDir,
+    executable: OsString,
+    arguments: Vec<OsString>,
+    sandbox: Sandbox,
+    _folder: PrivateFolder,
+}
+
+impl Built {
+    pub fn program(&self) -> Program {
+        Program::harness(self.executable.clone(), self.arguments.clone(), self.sandbox.clone())
+    }
+
+    /// The program for one function of a whole game.
+    pub fn program_for(&self, function: Function) -> Program {
+        let arguments = [&self.arguments[..], &[function.name().into()]].concat();
+        let sandbox = Sandbox { empty_board_factor: function.empty_board_factor(), ..self.sandbox.clone() };
+        Program::harness(self.executable.clone(), arguments, sandbox)
+    }
+
+    /// Whether its runs so far are within the time for a whole file.
+    pub fn check_budget(&self) -> Result<(), Overspent> {
+        self.sandbox.budget.check()
+    }
 }
 
 pub struct Builder {
     pub toolchain: Toolchain,
     pub game: Game,
     pub timeout: Duration,
+    pub total_timeout: Duration,
     pub memory: u64,
     /// The folders that stay out of reach even inside the system's, or `None` if nothing is confined.
     pub private: Option<Vec<PathBuf>>,
@@ -89,39 +112,37 @@ impl Builder {
         origin: &Path,
         supervisor: &Supervisor,
     ) -> Result<Built, BuildError<'_>> {
-        let (language, folder) = (source.language, confine::private_folder()?);
+        let (language, folder) = (source.language, PrivateFolder::new_in(&env::temp_dir())?);
         let tools = language.tools().map(|tool| self.toolchain.installation(tool));
         let tools = tools.collect::<Result<Vec<_>, _>>().map_err(BuildError::NoTool)?;
         let sandbox = self.sandbox(folder.path(), source, origin, &tools)?;
 
-        let build_folder =
-            BuildFolder { game: self.game, memory: self.memory, source, folder: folder.path() };
+        let build_folder = BuildFolder { game: self.game, source, folder: folder.path() };
         build_folder.fill()?;
         let is_garbled = source.text.contains(char::REPLACEMENT_CHARACTER);
         let suspicion = if is_garbled { "; some of its text is not UTF-8" } else { "" };
-        let run = |stage, step: Step, sandbox, timeout| {
+        let run = |stage, step: Step, sandbox: &Sandbox, timeout| {
             let tool = step.tool.map(|tool| self.toolchain.installation(tool)).transpose();
             let mut words =
                 Vec::from_iter(tool.map_err(BuildError::NoTool)?.map(|it| it.executable.clone().into()));
-            words.extend(build_folder.words(step.words));
-            let program = Program::harness(words.remove(0), words, sandbox);
+            words.extend(build_folder.words(step.words, sandbox.memory));
+            let executable = words.remove(0);
+            let program = Program::harness(executable.clone(), words.clone(), sandbox.clone());
             let noise = format!("{}{MAIN_SEPARATOR}", folder.path().display());
-            match run_to_end(supervisor, &program, timeout, &noise)? {
-                Ok(()) => Ok(program),
+            let outcome = run_to_end(supervisor, &program, timeout, &noise)?;
+            sandbox.budget.check()?;
+            match outcome {
+                Ok(()) => Ok((executable, words)),
                 Err(complaint) => Err(BuildError::Rejected { stage, complaint: complaint + suspicion }),
             }
         };
         if let Some(compile) = language.compile {
-            let memory = self.memory.max(COMPILER_MEMORY);
-            run(
-                "compile",
-                compile,
-                Sandbox { memory, is_compiler: true, ..sandbox.clone() },
-                COMPILE_TIMEOUT,
-            )?;
+            let (memory, budget) = (self.memory.max(COMPILER_MEMORY), Arc::new(Budget::new(Duration::MAX)));
+            let sandbox = Sandbox { memory, budget, is_compiler: true, ..sandbox.clone() };
+            run("compile", compile, &sandbox, COMPILE_TIMEOUT)?;
         }
-        let program = run("load", language.run, sandbox, self.timeout)?;
-        Ok(Built { program, _folder: folder })
+        let (executable, arguments) = run("load", language.run, &sandbox, self.timeout)?;
+        Ok(Built { executable, arguments, sandbox, _folder: folder })
     }
 
     fn sandbox(
@@ -131,34 +152,31 @@ impl Builder {
         origin: &Path,
         tools: &[&Installation],
     ) -> io::Result<Sandbox> {
-        let (language, working_folder) = (source.language, folder.join("run"));
-        fs::create_dir(&working_folder)?;
+        let language = source.language;
         let mut environment = vec![("LANG", OsString::from("C.UTF-8"))];
-        environment.extend(["HOME", "TMPDIR", "TEMP"].map(|name| (name, working_folder.clone().into())));
         environment.extend(INHERITED.into_iter().filter_map(|name| Some((name, env::var_os(name)?))));
         environment.extend(language.environment.iter().map(|&(name, value)| (name, value.into())));
 
-        let mut files = Vec::from_iter(tools.iter().flat_map(|tool| tool.files.clone()));
-        let search_paths = [
-            ("LD_LIBRARY_PATH", folders_in("LD_LIBRARY_PATH")),
-            ("PYTHONPATH", tools.iter().filter_map(|tool| tool.user_site.clone()).collect()),
-            (
-                "NODE_PATH",
-                if language.run.tool == Some(Tool::Node) { node_packages(origin) } else { Vec::new() },
-            ),
-        ];
+        let libraries = folders_in("LD_LIBRARY_PATH");
+        let user_sites = Vec::from_iter(tools.iter().filter_map(|tool| tool.user_site.clone()));
+        let packages = if language.run.tool == Some(Tool::Node) { node_packages(origin) } else { Vec::new() };
+        let search_paths =
+            [("LD_LIBRARY_PATH", &libraries), ("PYTHONPATH", &user_sites), ("NODE_PATH", &packages)];
         for (name, folders) in search_paths.into_iter().filter(|(_, folders)| !folders.is_empty()) {
-            environment.push((name, env::join_paths(&folders).map_err(io::Error::other)?));
-            files.extend(folders);
+            environment.push((name, env::join_paths(folders).map_err(io::Error::other)?));
         }
+        let files = Vec::from_iter(
+            tools.iter().flat_map(|tool| tool.files.clone()).chain(user_sites).chain(packages),
+        );
         Ok(Sandbox {
             folder: folder.into(),
-            working_folder,
             environment,
             memory: self.memory,
             reserve: language.reserve,
+            budget: Arc::new(Budget::new(self.total_timeout)),
+            empty_board_factor: 1,
             is_compiler: false,
-            readable: self.private.as_ref().map(|private| confine::readable(&files, private)),
+            readable: self.private.as_ref().map(|private| Readable::new(&files, &libraries, private)),
         })
     }
 }

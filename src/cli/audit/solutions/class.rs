@@ -45,7 +45,8 @@ impl Class {
     pub fn gather(paths: &[PathBuf]) -> Class {
         let mut entries = Vec::new();
         for path in paths {
-            walk(path.clone(), 0, &mut entries);
+            // A student's link may lead to anything, and several paths may come from a pattern such as `class/*`.
+            walk(path.clone(), 0, paths.len() == 1, &mut entries);
         }
         let solutions = Vec::from_iter(entries.iter().filter(|it| it.is_solution()).map(|it| &it.submission));
         let mut has_row = Vec::from_iter(entries.iter().map(|entry| entry.deserves_row(&solutions)));
@@ -66,20 +67,19 @@ impl Class {
     }
 }
 
-fn walk(path: PathBuf, depth: usize, entries: &mut Vec<Entry>) {
+fn walk(path: PathBuf, depth: usize, follows_link: bool, entries: &mut Vec<Entry>) {
     let mut add =
         |path, cause| entries.push(Entry { submission: Submission { path, source: Err(cause) }, depth });
+    if path.is_symlink() && !follows_link {
+        return add(path, NoSource::Link);
+    }
     if !path.is_dir() {
         return entries.push(Entry { submission: Submission::read(path), depth });
-    }
-    // A link may lead round in a circle.
-    if depth > 0 && path.is_symlink() {
-        return add(path, NoSource::LinkedFolder);
     }
     match visible_entries(&path) {
         Ok(inside) => {
             add(path, NoSource::EmptyFolder);
-            inside.into_iter().for_each(|path| walk(path, depth + 1, entries));
+            inside.into_iter().for_each(|path| walk(path, depth + 1, false, entries));
         }
         Err(error) => add(path, error.into()),
     }
@@ -120,11 +120,7 @@ impl Entry {
                     (beside.len(), in_argument) == (1, 1) || usual_names.any(|name| path.ends_with(name));
                 self.depth == 0 || (self.depth == 1 && !is_of_project)
             }
-            Err(NoSource::LinkedFolder) => {
-                let argument = path.ancestors().nth(self.depth).and_then(|it| it.canonicalize().ok());
-                !path.canonicalize().ok().zip(argument).is_some_and(|(target, it)| target.starts_with(it))
-            }
-            Err(NoSource::Unreadable(_)) => true,
+            Err(NoSource::Link | NoSource::Unreadable(_)) => true,
         }
     }
 

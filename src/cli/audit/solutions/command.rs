@@ -1,6 +1,7 @@
 //! `noughts audit solutions`
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 
@@ -11,7 +12,7 @@ use super::graded::{Graded, Mark};
 use super::rows::{GradesFormat, RowPrinter};
 use super::toolchain::Toolchain;
 use crate::cli::args::GameArgs;
-use crate::cli::audit::program::LimitArgs;
+use crate::cli::audit::program::{LimitArgs, parse_seconds};
 use crate::cli::audit::{SampleArgs, advance};
 use crate::cli::output::{self, Exit};
 use crate::cli::progress;
@@ -51,6 +52,9 @@ pub struct Args {
     boards: SampleArgs,
     #[command(flatten)]
     limits: LimitArgs,
+    /// The processor time that a whole file may take; past it, the row is an error
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value = "300")]
+    total_timeout: Duration,
     /// The memory that a submission may take, such as 256MB or 2GiB
     #[arg(long, value_name = "SIZE", default_value = "1GB")]
     memory: ByteSize,
@@ -77,6 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         toolchain: args.toolchain,
         game: audit.game(),
         timeout: limits.timeout,
+        total_timeout: args.total_timeout,
         memory: args.memory.as_u64(),
         private: (!args.unconfined).then(|| private_folders(&args.paths)),
     };

@@ -39,11 +39,13 @@ impl Function {
     pub fn name(self) -> &'static str {
         self.into()
     }
-}
 
-/// What the harness leaves a slow `minimax`.
-pub const SLOW_SEARCH_SAMPLE: &str =
-    "the search is slow, so it got all boards of 5 marks or more, and those of 1 to 4 up to symmetry";
+    /// How many times the usual timeout it has for the empty board. A search of that board takes as long as
+    /// those of the nine next boards together.
+    pub fn empty_board_factor(self) -> u32 {
+        if self == Function::Minimax { 10 } else { 1 }
+    }
+}
 
 const WRONG_VALUE: &str = "wrong-value";
 /// What the harness says in place of a board, if `result` refuses an action.

@@ -35,9 +35,6 @@ pub struct Assessment {
     /// Why it never ran.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// Which boards it got, if it was spared some.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub sampled: Option<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -62,7 +59,7 @@ impl From<Report> for Assessment {
         // The commands name a harness that is about to go.
         report.groups.iter_mut().for_each(|group| group.reproduce = None);
         let result = if report.agrees() { Mark::Pass } else { Mark::Fail };
-        Assessment { result, report, error: None, sampled: None }
+        Assessment { result, report, error: None }
     }
 }
 
@@ -72,7 +69,7 @@ impl Assessment {
         let words = || [Claim::Valid.name().to_owned(), cause.to_string()];
         tally.record(Kind::Failure, CRASH, &Board::empty(game), words);
         let report = tally.into_report(game, seed, true);
-        Assessment { result, report, error: Some(cause.to_string()), sampled: None }
+        Assessment { result, report, error: Some(cause.to_string()) }
     }
 
     /// That of a whole game. Its groups are those of its functions, and have their names for causes.

@@ -77,7 +77,7 @@ const C: Language = Language {
     compile: Some(step(
         Tool::Cc,
         "-std=gnu17 -fgnu89-inline -O1 -w -Wfatal-errors -DNOUGHTS_ROWS={rows} -DNOUGHTS_COLS={cols} \
-         -iquote {parts} -idirafter {parts} {folder}/adapter.c {folder}/driver.c -lm -o {folder}/solution",
+         -pthread -iquote {parts} -idirafter {parts} {folder}/adapter.c {folder}/driver.c -lm -o {folder}/solution",
     )),
     run: Step { tool: None, words: "{folder}/solution" },
     environment: &[],
@@ -94,7 +94,7 @@ const CPP: Language = Language {
         Tool::Cxx,
         "-std=gnu++2b -D_GLIBCXX_ASSERTIONS -w -Wfatal-errors -DNOUGHTS_ROWS={rows} -DNOUGHTS_COLS={cols} \
          -DNOUGHTS_CLASS={class} -iquote {parts} -idirafter {parts} -x c++ {folder}/adapter.cpp \
-         {folder}/driver.c -o {folder}/solution",
+         {folder}/driver.c -pthread -o {folder}/solution",
     )),
     trivial: "bool validTicTacToe(vector<string> &board) { return true; }",
     ..C
@@ -113,16 +113,17 @@ const JAVA: Language = Language {
     import: "",
     compile: Some(step(
         Tool::Javac,
-        "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xms32m -J-Xmx1g -encoding UTF-8 \
+        "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData -J-Xms32m -J-Xmx{memory} -encoding UTF-8 \
          -proc:none -nowarn -Xmaxerrs 1 -cp {folder} -sourcepath {parts} -d {folder} {folder}/Solution.java \
          {folder}/Harness.java {folder}/Pair.java",
     )),
     // The second compiler would drop the messages of frequent exceptions, at no fixed time. The JVM's own
-    // warnings would come among the replies.
+    // warnings would come among the replies. A large young generation would keep a third of the memory from a
+    // large array.
     run: step(
         Tool::Java,
         "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData -Xlog:disable -Xms8m -Xmx{memory} \
-         -Djava.io.tmpdir=. -cp {folder} noughts.Harness {folder}",
+         -XX:MaxNewSize=8m -Djava.io.tmpdir=. -cp {folder} noughts.Harness {folder}",
     ),
     environment: &[],
     reserve: VIRTUAL_MACHINE_RESERVE,
@@ -137,7 +138,8 @@ const JAVASCRIPT: Language = Language {
     harness: harness!["harness.cjs"],
     import: "require",
     compile: None,
-    run: step(Tool::Node, "{folder}/harness.cjs {folder}/solution.js {parts}"),
+    // Node's own limit would depend on the machine, so it is put out of the way.
+    run: step(Tool::Node, "--max-old-space-size=1000000 {folder}/harness.cjs {folder}/solution.js {parts}"),
     // Node does not start if OpenSSL's settings are there and cannot be read.
     environment: &[("OPENSSL_CONF", "/dev/null")],
     reserve: VIRTUAL_MACHINE_RESERVE,

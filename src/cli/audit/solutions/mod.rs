@@ -29,10 +29,12 @@ mod submission;
 mod toolchain;
 
 use std::fmt::Display;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use builder::{BuildError, Builder};
-use cs50::{Function, FunctionJudge, SLOW_SEARCH_SAMPLE};
+use builder::{BuildError, Builder, Built};
+use cs50::{Function, FunctionJudge};
 use excuse::excuse;
 use graded::{Assessment, Graded, GradedFunction, Mark};
 use strum::VariantArray;
@@ -70,7 +72,7 @@ fn audit_solutions(
         selection,
         builder,
         limits: Limits { threads: (limits.threads / submissions.len()).max(1), ..limits },
-        progress: &|done, _| progress(done, total),
+        progress: &|done| progress(done, total),
         supervisor: Supervisor::start()?,
     };
     map.run(
@@ -88,19 +90,24 @@ struct Grader<'a> {
     selection: BoardSet,
     builder: &'a Builder,
     limits: Limits,
-    progress: &'a (dyn Fn(u64, u64) + Sync),
+    progress: &'a (dyn Fn(u64) + Sync),
     supervisor: Supervisor,
 }
 
 impl Grader<'_> {
     fn grade(&self, submission: &Submission) -> Result<Graded, ProgramError> {
-        let (mut assessment, mut functions) = match self.assess(submission) {
+        let (count, reported) = (self.selection.count(), AtomicU64::new(0));
+        let assessed = self.assess(submission, &|done, _| {
+            reported.fetch_add(done, Relaxed);
+            (self.progress)(done);
+        });
+        (self.progress)(count - reported.into_inner());
+        let (mut assessment, mut functions) = match assessed {
             Ok(found) => found,
             Err(BuildError::Program(error)) if !matches!(error, ProgramError::CannotStart { .. }) => {
                 return Err(error);
             }
             Err(error) => {
-                (self.progress)(self.selection.count(), self.selection.count());
                 let is_students = matches!(error, BuildError::Rejected { .. });
                 (self.never_ran(if is_students { Mark::Fail } else { Mark::Error }, error), Vec::new())
             }
@@ -116,16 +123,18 @@ impl Grader<'_> {
     fn assess<'s>(
         &'s self,
         submission: &'s Submission,
+        progress: &(dyn Fn(u64, u64) + Sync),
     ) -> Result<(Assessment, Vec<GradedFunction>), BuildError<'s>> {
         let built = self.builder.build(submission, &self.supervisor)?;
         if submission.is_whole_game() {
-            let functions = self.grade_functions(&built.program)?;
-            (self.progress)(self.selection.count(), self.selection.count());
+            let functions = self.grade_functions(&built)?;
+            built.check_budget()?;
             return Ok((Assessment::of_all(&functions, self.audit.game(), self.selection.seed()), functions));
         }
         let judge = ClaimJudge { referee: &self.audit.referee, protocol: Protocol::Lines };
         let report =
-            self.examination(&built.program, &judge, self.limits).audit(&self.selection, self.progress)?;
+            self.examination(&built.program(), &judge, self.limits).audit(&self.selection, progress)?;
+        built.check_budget()?;
         Ok((report.into(), Vec::new()))
     }
 
@@ -144,18 +153,16 @@ impl Grader<'_> {
 
     /// The functions call each other, so one endless loop would cost a timeout in each. After the first, the
     /// quick ones get less time, and the search is not tried.
-    fn grade_functions(&self, program: &Program) -> Result<Vec<GradedFunction>, ProgramError> {
+    fn grade_functions(&self, built: &Built) -> Result<Vec<GradedFunction>, ProgramError> {
         let brief = self.limits.timeout.min(BRIEF_TIMEOUT.max(self.limits.timeout / 10));
         let (mut functions, mut endless) = (Vec::new(), None);
         for &function in Function::VARIANTS {
             let assessment = match endless {
-                None => self.grade_function(program, function, self.limits)?,
+                None => self.grade_function(built, function, self.limits)?,
                 Some(endless) if function == Function::Minimax => {
                     self.never_ran(Mark::Error, format_args!("not tried, since {endless} does not return"))
                 }
-                Some(_) => {
-                    self.grade_function(program, function, Limits { timeout: brief, ..self.limits })?
-                }
+                Some(_) => self.grade_function(built, function, Limits { timeout: brief, ..self.limits })?,
             };
             endless =
                 endless.or(assessment.report.groups.iter().any(|it| it.cause == TIMEOUT).then_some(function));
@@ -166,18 +173,16 @@ impl Grader<'_> {
 
     fn grade_function(
         &self,
-        program: &Program,
+        built: &Built,
         function: Function,
         limits: Limits,
     ) -> Result<Assessment, ProgramError> {
         let (boards, judge) =
             (self.boards_of(function)?, FunctionJudge { referee: &self.audit.referee, function });
-        let program = program.clone().with_argument(function.name());
+        let program = built.program_for(function);
         let mut report = self.examination(&program, &judge, limits).audit(&boards, &|_, _| ())?;
         report.groups.sort_by(|one, other| simplest_first(&one.example, &other.example));
-        let was_spared = report.boards < boards.count() && !report.stopped_early;
-        report.exhaustive &= !was_spared;
-        Ok(Assessment { sampled: was_spared.then_some(SLOW_SEARCH_SAMPLE), ..report.into() })
+        Ok(report.into())
     }
 
     /// The simplest come first, so that a function that is given up on has shown its smallest example.
@@ -189,6 +194,10 @@ impl Grader<'_> {
             Ok::<_, AnswerError>(())
         })?;
         boards.sort_by(simplest_first);
+        // An endless loop is better met on a board that has the usual timeout.
+        if function.empty_board_factor() > 1 && boards.len() > 1 {
+            boards.swap(0, 1);
+        }
         Ok(BoardSet::Listed { boards, seed: self.selection.seed() })
     }
 }

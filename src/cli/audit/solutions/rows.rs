@@ -136,7 +136,7 @@ fn failed_functions(graded: &Graded) -> String {
 }
 
 /// What is wrong with a function, or with a solution on a board that can be pasted into LeetCode.
-fn remark(Assessment { report, error, sampled, .. }: &Assessment, is_function: bool) -> String {
+fn remark(Assessment { report, error, .. }: &Assessment, is_function: bool) -> String {
     // What ended an audit matters more than what came before.
     let failure = report.groups.iter().find(|group| group.kind == Kind::Failure && report.stopped_early);
     let example = failure.or(report.groups.first()).map(
@@ -149,6 +149,6 @@ fn remark(Assessment { report, error, sampled, .. }: &Assessment, is_function: b
             }
         },
     );
-    let parts = [example.as_deref(), report.stopped_early.then_some("stopped early"), *sampled];
+    let parts = [example.as_deref(), report.stopped_early.then_some("stopped early")];
     error.clone().unwrap_or_else(|| Vec::from_iter(parts.into_iter().flatten()).join("; "))
 }

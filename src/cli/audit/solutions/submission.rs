@@ -47,8 +47,8 @@ pub enum NoSource {
     UnknownLanguage,
     #[error("it holds no file that ends in one of {}", Language::extensions())]
     EmptyFolder,
-    #[error("it is a link to another folder, which is graded only if it is named")]
-    LinkedFolder,
+    #[error("it is a link, which is followed only if it is the one path that you give")]
+    Link,
 }
 
 impl Submission {

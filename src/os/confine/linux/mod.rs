@@ -8,8 +8,9 @@ mod syscalls;
 
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::process::CommandExt;
-use std::process::{self, Command, Stdio};
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::{Path, PathBuf};
+use std::process::{self, Command, ExitStatus, Stdio};
 use std::{env, fs, io};
 
 use landlock::{
@@ -21,6 +22,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets, set_capabilities};
 use serde::{Deserialize, Serialize};
 
 use super::Policy;
+use super::readable::entries_named;
 
 /// Holds the launcher's [`Request`], as JSON.
 const VARIABLE: &str = "NOUGHTS_LAUNCH";
@@ -30,6 +32,8 @@ const VARIABLE: &str = "NOUGHTS_LAUNCH";
 const LANDLOCK: ABI = ABI::V2;
 
 const OPEN_FILES: u64 = 256;
+/// The usual size, so that the user's own setting changes no grade.
+const STACK: u64 = 8 << 20;
 
 #[derive(Default, Serialize, Deserialize)]
 struct Request {
@@ -63,6 +67,11 @@ pub fn confined(command: &Command, policy: &Policy) -> io::Result<Command> {
             .collect(),
         folder: command.get_current_dir().map(OsString::from),
     })
+}
+
+/// Whether the kernel has ended a program for a file beyond its policy.
+pub fn wrote_too_much(status: ExitStatus) -> bool {
+    status.signal() == Some(Signal::XFSZ.as_raw())
 }
 
 fn launcher(request: &Request) -> io::Result<Command> {
@@ -110,6 +119,7 @@ fn limit_resources(policy: &Policy) -> io::Result<()> {
         (Resource::Data, policy.allocation),
         (Resource::Fsize, policy.file_size),
         (Resource::Nofile, OPEN_FILES),
+        (Resource::Stack, STACK),
         (Resource::Core, 0),
     ];
     for (resource, wanted) in limits {
@@ -120,11 +130,22 @@ fn limit_resources(policy: &Policy) -> io::Result<()> {
 }
 
 fn restrict_files(policy: &Policy) -> Result<RulesetStatus, RulesetError> {
-    let all = AccessFs::from_all(LANDLOCK);
+    let (all, read) = (AccessFs::from_all(LANDLOCK), AccessFs::from_read(LANDLOCK));
+    let libraries = policy.readable.library_folders.iter().flat_map(|folder| libraries_in(folder.as_ref()));
     let ruleset = Ruleset::default()
         .handle_access(all)?
         .create()?
-        .add_rules(path_beneath_rules(&policy.readable, AccessFs::from_read(LANDLOCK)))?
+        .add_rules(path_beneath_rules(&policy.readable.paths, read))?
+        .add_rules(path_beneath_rules(libraries, read))?
         .add_rules(path_beneath_rules([&*policy.writable, "/dev/null".as_ref()], all))?;
     Ok(ruleset.restrict_self()?.ruleset)
+}
+
+/// Files such as `libz.so` and `libz.so.1`. A link with such a name counts if it leads to one.
+fn libraries_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_library = |name: &str| name.ends_with(".so") || name.contains(".so.");
+    let targets = entries_named(folder, is_library).into_iter().filter_map(|path| path.canonicalize().ok());
+    targets.filter(move |path| {
+        path.is_file() && is_library(&path.file_name().unwrap_or_default().to_string_lossy())
+    })
 }

@@ -1,8 +1,8 @@
 //! The system calls that a confined program may make.
 //!
 //! They are listed, and not the forbidden ones, so that a call which a later kernel adds is refused too. Among
-//! those left out are sockets, `ptrace`, `io_uring`, shared memory, `setsid`, and all that change a file in ways
-//! that Landlock does not govern: its length by name, its mode, its owner, its times and its attributes.
+//! those left out are sockets, `ptrace`, `io_uring`, shared memory and `setsid`. No call takes effect that changes
+//! a file in ways that Landlock does not govern: its length by name, its mode, its owner, its times or its attributes.
 
 use std::collections::BTreeMap;
 
@@ -19,7 +19,7 @@ const FILES: &[c_long] = &[
     SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat,
     SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat, SYS_getdents64, SYS_getcwd,
     SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
-    SYS_umask, SYS_execve,
+    SYS_sendfile, SYS_copy_file_range, SYS_umask, SYS_execve,
 ];
 
 #[rustfmt::skip]
@@ -53,20 +53,42 @@ const OF_THIS_PROCESSOR: &[c_long] = &[
 const OF_THIS_PROCESSOR: &[c_long] = &[38];
 
 #[cfg(target_arch = "x86_64")]
-const FOR_COMPILERS: &[c_long] = &[SYS_clone, SYS_fchmod, SYS_fchmodat, SYS_fork, SYS_vfork, SYS_chmod];
+const NEW_PROCESS: &[c_long] = &[SYS_clone, SYS_fork, SYS_vfork];
 #[cfg(target_arch = "aarch64")]
-const FOR_COMPILERS: &[c_long] = &[SYS_clone, SYS_fchmod, SYS_fchmodat];
+const NEW_PROCESS: &[c_long] = &[SYS_clone];
+
+#[cfg(target_arch = "x86_64")]
+const MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_chmod];
+#[cfg(target_arch = "aarch64")]
+const MODE: &[c_long] = &[SYS_fchmod, SYS_fchmodat];
+
+/// What else a library carries over when it copies a file.
+const METADATA: &[c_long] = &[SYS_utimensat, SYS_fchown, SYS_listxattr, SYS_llistxattr, SYS_flistxattr];
 
 /// Holds this thread, and all that it starts or becomes, to the list.
 pub fn restrict(is_compiler: bool) -> seccompiler::Result<()> {
+    let whatever_the_arguments =
+        |lists: &[&[c_long]]| lists.concat().into_iter().map(|call| (call, Vec::new()));
+    // These succeed and do nothing, since to refuse them would fail a copy within the program's own folder.
+    let ignored = whatever_the_arguments(&[METADATA, if is_compiler { &[] } else { MODE }]);
+    apply(ignored.collect(), SeccompAction::Errno(0), SeccompAction::Allow)?;
+
     let mut allowed = BTreeMap::from_iter(with_some_arguments()?);
-    let lists =
-        [FILES, OWN_PROCESS, WAITING, OF_THIS_PROCESSOR, if is_compiler { FOR_COMPILERS } else { &[] }];
-    allowed.extend(lists.concat().into_iter().map(|call| (call, Vec::new())));
+    allowed.extend(whatever_the_arguments(&[FILES, OWN_PROCESS, WAITING, OF_THIS_PROCESSOR, MODE, METADATA]));
+    if is_compiler {
+        allowed.extend(whatever_the_arguments(&[NEW_PROCESS]));
+    }
     // With this error, libraries fall back on an older call, as from `clone3` to `clone`.
-    let refusal = SeccompAction::Errno(ENOSYS.cast_unsigned());
-    let filter =
-        SeccompFilter::new(allowed, refusal, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?;
+    apply(allowed, SeccompAction::Allow, SeccompAction::Errno(ENOSYS.cast_unsigned()))
+}
+
+/// Adds a filter. A call takes effect only if every filter allows it.
+fn apply(
+    calls: BTreeMap<c_long, Vec<SeccompRule>>,
+    for_those: SeccompAction,
+    for_others: SeccompAction,
+) -> seccompiler::Result<()> {
+    let filter = SeccompFilter::new(calls, for_others, for_those, std::env::consts::ARCH.try_into()?)?;
     seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }
 

@@ -15,6 +15,9 @@ import java.util.Comparator;
 
 /** Runs the LeetCode 794 solution among the classes in the folder named by the argument, on one board a line. */
 public final class Harness {
+    /** The exit status that `monitor.rs` knows. */
+    private static final int OUT_OF_MEMORY = 112;
+
     public static void main(String[] arguments) throws Exception {
         BufferedReader boards = new BufferedReader(new InputStreamReader(System.in));
         PrintStream replies = System.out, errors = System.err;
@@ -56,7 +59,9 @@ public final class Harness {
             Object result = checker.invoke(instanceFor(checker), (Object) board);
             return result instanceof Boolean ? result.toString() : oneLine("returned " + result);
         } catch (Throwable error) {
-            return oneLine("raised " + (error instanceof InvocationTargetException ? error.getCause() : error));
+            Throwable cause = error instanceof InvocationTargetException ? error.getCause() : error;
+            if (cause instanceof OutOfMemoryError) Runtime.getRuntime().halt(OUT_OF_MEMORY);
+            return oneLine("raised " + cause);
         }
     }
 

@@ -9,6 +9,7 @@
 #include <bitset>
 #include <cassert>
 #include <cctype>
+#include <cerrno>
 #include <climits>
 #include <cmath>
 #include <cstdint>
@@ -57,6 +58,10 @@ const char *noughts_ask(char **noughts_rows, void *) {
     std::vector<std::string> noughts_board(noughts_rows, noughts_rows + NOUGHTS_ROWS);
     try {
         return noughts_call<class NOUGHTS_CLASS>(noughts_board) ? "true" : "false";
+    } catch (const std::bad_alloc &) {
+        // The driver sees from errno why.
+        errno = ENOMEM;
+        std::abort();
     } catch (const std::exception &noughts_error) {
         noughts_reply = std::string("raised ") + noughts_error.what();
         noughts_reply.resize(std::strcspn(noughts_reply.c_str(), "\n"));

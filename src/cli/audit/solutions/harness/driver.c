@@ -1,9 +1,20 @@
 /* Asks a solution in C or C++ about one board a line. It is compiled apart, so that their names cannot clash.
  * The linker would still take a solution's global `open` or `dup` for the system's, so no such word is called. */
 
+#undef _GNU_SOURCE
+#define _GNU_SOURCE
+
+#include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+/* The exit status that `monitor.rs` knows. */
+#define OUT_OF_MEMORY 112
+/* Stacks count as memory, and the usual ones would fill it with half the threads that are allowed. */
+#define THREAD_STACK (1 << 20)
 
 /* Gives the reply, without a newline. */
 const char *noughts_ask(char **rows, void *grid);
@@ -17,10 +28,31 @@ static FILE *take_stream(FILE *standard, const char *mode) {
     return stream;
 }
 
+/* A solution that has been refused memory goes on to crash, to abort or to exit. */
+static void note_refusal(void) {
+    if (errno == ENOMEM) _Exit(OUT_OF_MEMORY);
+}
+
+static void on_crash(int number) {
+    note_refusal();
+    pthread_kill(pthread_self(), number);
+}
+
 /* This runs before the solution's own initialisers, which may print. */
-__attribute__((constructor(101))) static void take_streams(void) {
+__attribute__((constructor(101))) static void prepare(void) {
     boards = take_stream(stdin, "r"), replies = take_stream(stdout, "w");
     take_stream(stderr, "w");
+
+    static struct sigaction once;
+    once.sa_handler = on_crash, once.sa_flags = SA_RESETHAND;
+    sigaction(SIGSEGV, &once, NULL), sigaction(SIGABRT, &once, NULL);
+    atexit(note_refusal);
+#ifdef __linux__
+    pthread_attr_t small;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, THREAD_STACK);
+    pthread_setattr_default_np(&small);
+#endif
 }
 
 int main(void) {
@@ -36,6 +68,7 @@ int main(void) {
             }
             rows[row] = grid[row];
         }
+        errno = 0;
         /* Each reply goes out at once, so that a hang or a crash is on the next board. */
         fprintf(replies, "%s\n", noughts_ask(rows, grid));
         fflush(replies);

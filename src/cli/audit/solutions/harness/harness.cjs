@@ -13,6 +13,12 @@ const vm = require("node:vm");
 const { writeSync } = fs;
 const exit = process.exit.bind(process);
 
+/** The exit status that `monitor.rs` knows. */
+const OUT_OF_MEMORY = 112;
+
+/** What `process.exit` throws. */
+class Exit extends Error {}
+
 /**
  * Where a solution may be, as expressions in its own scope.
  * @param {string} source
@@ -35,7 +41,7 @@ function silence() {
   const write = (file, text, ...rest) => (file <= 2 ? Buffer.byteLength(text) : writeSync(file, text, ...rest));
   Object.assign(fs, { writeSync: write });
   process.exit = (code) => {
-    throw new Error(`process.exit(${code ?? ""})`);
+    throw new Exit(`process.exit(${code ?? ""})`);
   };
 }
 
@@ -46,7 +52,8 @@ function silence() {
 function supplyGlobals(parts) {
   const require = createRequire(path.resolve(parts, "solution.js"));
   const exports = {};
-  Object.assign(globalThis, { require, exports, module: { exports } });
+  const names = { __dirname: process.cwd(), __filename: process.argv[2] };
+  Object.assign(globalThis, { require, exports, module: { exports }, ...names });
   Object.defineProperty(globalThis, "_", {
     configurable: true,
     get: () => require("lodash"),
@@ -57,24 +64,41 @@ function supplyGlobals(parts) {
 }
 
 /**
- * Runs the file, whose own tests may fail.
+ * Runs a file. A demonstration in it may end by `exit`, or fail for want of input.
+ * @param {string} source
+ */
+function run(source) {
+  let lacksInput = false;
+  for (const name of /** @type {const} */ (["readFileSync", "readSync", "openSync"])) {
+    /** @type {Function} */
+    const original = fs[name];
+    /** @type {(file: unknown, ...rest: unknown[]) => unknown} */
+    const watched = (file, ...rest) => {
+      lacksInput ||= file === 0 || file === "/dev/stdin";
+      return original(file, ...rest);
+    };
+    Object.assign(fs, { [name]: watched });
+  }
+  try {
+    vm.runInThisContext(source);
+  } catch (error) {
+    // No input would supply a missing name or module.
+    const isMissing = error instanceof ReferenceError || Object(error).code === "MODULE_NOT_FOUND";
+    if (!(error instanceof Exit) && (isMissing || !lacksInput)) throw error;
+  }
+}
+
+/**
  * @param {string} file
  * @returns {Checker}
  */
 function load(file) {
   const source = fs.readFileSync(file, "utf8");
-  const script = new vm.Script(source);
-  /** @type {unknown} */
-  let complaint = new ReferenceError("there is no validTicTacToe");
-  try {
-    script.runInThisContext();
-  } catch (error) {
-    complaint = error;
-  }
+  run(source);
   // A word after `class` need not be a name, and only `eval` lets a syntax error be caught.
   const found = places(source).map((place) => vm.runInThisContext(`try { eval(${JSON.stringify(place)}) } catch {}`));
   const checker = found.find((value) => typeof value === "function");
-  if (!checker) throw complaint;
+  if (!checker) throw new ReferenceError("there is no validTicTacToe");
   return checker;
 }
 
@@ -93,6 +117,7 @@ function reply(checker, line) {
     const isTruth = typeof result === "boolean" || result === 0 || result === 1;
     return isTruth ? String(Boolean(result)) : `returned ${describe(result)}`;
   } catch (error) {
+    if (error instanceof RangeError && error.message === "Array buffer allocation failed") exit(OUT_OF_MEMORY);
     return `raised ${describe(error)}`;
   }
 }

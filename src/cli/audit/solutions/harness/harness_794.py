@@ -21,14 +21,14 @@ PREAMBLE = "\n".join(
 )
 
 
-def prepare(names: Names, errors: list[BaseException]) -> Responder:
+def prepare(names: Names) -> Responder:
     # The class Solution comes first, then a plain function, and then any other class.
     classes = [value for value in names.values() if isinstance(value, type) and hasattr(value, NAME)]
     owner: Any = names.get("Solution")
     if owner not in classes:
         owner = None if callable(names.get(NAME)) else next(reversed(classes), None)
     if owner is None and not callable(names.get(NAME)):
-        raise errors[0] if errors else NameError(f"there is no {NAME}, alone or in a class")
+        raise NameError(f"there is no {NAME}, alone or in a class")
 
     def respond(rows: list[str]) -> str:
         checker = names[NAME] if owner is None else getattr(owner(), NAME)

@@ -6,33 +6,23 @@ checker compares with `==`, so the right shapes are a list of lists, a tuple, an
 
 from __future__ import annotations
 
+import copy
 import sys
-from collections import Counter
 from collections.abc import Callable
 from collections.abc import Set as AbstractSet
 from contextlib import suppress
-from functools import partial, wraps
+from copy import deepcopy
+from functools import partial
 from operator import index
-from types import FunctionType
 from typing import Any
 
-from harness import Names, Responder, one_line, serve
+from harness import Names, one_line, serve
 
 MARKS = {"X": "X", "O": "O", ".": None}
 SYMBOLS = {mark: symbol for symbol, mark in MARKS.items()}
 # Each cell, and then the two actions off the board that CS50's checker tries.
 ACTIONS = [(row, col) for row in range(3) for col in range(3)] + [(3, 1), (-1, 2)]
-
-# On a board with fewer marks than this, a search without pruning takes long.
-LATE = 5
-# A search is slow if it calls one of its functions so often on the boards with up to one mark,
-OPENING_CALLS = 250_000
-# or so often on one of them. Without pruning each has 55,000 positions or more, and with it 30,000 or less.
-BOARD_CALLS = 100_000
-
-
-class TooSlow(BaseException):
-    """Ends a search that has used up its calls."""
+MARK_TYPES = {str, type(None)}
 
 
 def as_is(value: object) -> str:
@@ -77,82 +67,43 @@ def try_action(result: Callable[..., object], rows: list[str], cell: tuple[int, 
     return f"{formed(text, board)}\t{outcome}"
 
 
-def stands_for_its_images(rows: list[str]) -> bool:
-    """Whether the board is the greatest of all that turning and mirroring make of it."""
-    turned = ["".join(column) for column in zip(*rows)]
-    grids = [grid[::step] for grid in (rows, turned) for step in (1, -1)]
-    return rows == max([row[::step] for row in grid] for grid in grids for step in (1, -1))
+FORMS: dict[str, Callable[[Any], str]] = {
+    "player": {"X": "X", "O": "O"}.__getitem__,
+    "actions": actions,
+    "winner": {"X": "X", "O": "O"}.__getitem__,
+    "terminal": {True: "True", False: "False"}.__getitem__,
+    "utility": {1: "1", 0: "0", -1: "-1"}.__getitem__,
+    "minimax": action,
+}
 
 
-class Implementation:
-    def __init__(self, names: Names) -> None:
-        self.names = names
-        self.calls: Counter[object] = Counter()
-        self.is_slow = False
-
-    def respond(self, name: str, rows: list[str]) -> str:
-        if name not in self.names:
-            raise NameError(f"there is no function {name}")
-        function = self.names[name]
-        if name == "initial_state":
-            return f"returned {formed(text, function())}"
-        if name == "result":
-            return "returned " + "\t".join(try_action(function, rows, cell) for cell in ACTIONS)
-        if name == "minimax":
-            return self.search(function, rows)
-        forms: dict[str, Callable[[Any], str]] = {
-            "player": {"X": "X", "O": "O"}.__getitem__,
-            "actions": actions,
-            "winner": {"X": "X", "O": "O"}.__getitem__,
-            "terminal": {True: "True", False: "False"}.__getitem__,
-            "utility": {1: "1", 0: "0", -1: "-1"}.__getitem__,
-        }
-        return f"returned {formed(forms[name], function(board_of(rows)))}"
-
-    def search(self, minimax: Callable[..., object], rows: list[str]) -> str:
-        """Spares a slow search the empty board, and the early ones that are images of others.
-
-        Calls are counted and not seconds, so that every run asks about the same boards.
-        """
-        marks = 9 - "".join(rows).count(".")
-        is_optional = marks == 0 or (marks < LATE and not stands_for_its_images(rows))
-        if is_optional and self.is_slow:
-            return "skipped"
-        move = self.metered(minimax, rows) if is_optional and marks <= 1 else minimax(board_of(rows))
-        return "skipped" if is_optional and self.is_slow else f"returned {formed(action, move)}"
-
-    def metered(self, minimax: Callable[..., object], rows: list[str]) -> object:
-        """The move, unless the search turns out to be slow."""
-        functions = {name: value for name, value in self.names.items() if isinstance(value, FunctionType)}
-        self.names.update({name: self.counting(function) for name, function in functions.items()})
-        try:
-            return minimax(board_of(rows))
-        except BaseException:
-            # The search may have turned TooSlow into an exception of its own.
-            if self.is_slow:
-                return None
-            raise
-        finally:
-            self.names.update(functions)
-
-    def counting(self, function: Callable[..., object]) -> Callable[..., object]:
-        most = min(OPENING_CALLS, self.calls[function] + BOARD_CALLS)
-
-        @wraps(function)
-        def counted(*arguments: object, **keywords: object) -> object:
-            self.calls[function] += 1
-            if self.calls[function] > most:
-                self.is_slow = True
-                raise TooSlow
-            return function(*arguments, **keywords)
-
-        return counted
+def respond(name: str, names: Names, rows: list[str]) -> str:
+    if name not in names:
+        raise NameError(f"there is no function {name}")
+    function = names[name]
+    if name == "initial_state":
+        return f"returned {formed(text, function())}"
+    if name == "result":
+        return "returned " + "\t".join(try_action(function, rows, cell) for cell in ACTIONS)
+    return f"returned {formed(FORMS[name], function(board_of(rows)))}"
 
 
-def prepare(function: str, names: Names, _errors: list[BaseException]) -> Responder:
-    return partial(Implementation(names).respond, function)
+def quick_deepcopy(value: Any, memo: Any = None) -> Any:
+    """Gives what `deepcopy` gives. Most searches spend much of their time in that, on boards."""
+    if memo is None and type(value) is list and len(value) == 3:
+        top, middle, bottom = value
+        if (
+            type(top) is type(middle) is type(bottom) is list
+            # Rows that are one list stay one list in a deep copy.
+            and top is not middle is not bottom is not top
+            and MARK_TYPES.issuperset(map(type, top + middle + bottom))
+        ):
+            return [top[:], middle[:], bottom[:]]
+    return deepcopy(value, memo)
 
 
 if __name__ == "__main__":
+    vars(copy).update(deepcopy=quick_deepcopy)
     # The run that only loads the file names no function.
-    serve(partial(prepare, "".join(sys.argv[3:])))
+    asked = "".join(sys.argv[3:])
+    serve(lambda names: partial(respond, asked, names))

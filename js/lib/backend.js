@@ -72,7 +72,8 @@ export function backend({ offered, games, packedSize }) {
 async function loadEngine(watch) {
   const files = new Files(watch);
   const { bytes, origin } = await files.read(new URL("../dist/noughts.wasm.packed", import.meta.url), "engine");
-  const unpacked = await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer().catch((cause) => {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const unpacked = await new Response(stream).arrayBuffer().catch((cause) => {
     throw new NoughtsError("engine", `${origin} is damaged`, { cause });
   });
   const module = await compile(unpacked, files);

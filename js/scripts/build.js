@@ -65,7 +65,7 @@ for (const table of readdirSync(DATA).filter((file) => file.endsWith(".table")))
     entries.push(`  "${name}": ${packagedFile(table)},\n`);
   }
 }
-writeModule("tables.js", `/** @type {Record<string, import("../types/index.js").PackagedFile | undefined>} */\nexport const TABLES = {\n${entries.join("")}};`);
+writeModule("tables.js", `/** @type {import("../lib/setup.js").Tables} */\nexport const TABLES = {\n${entries.join("")}};`);
 
 // The tarball has no other page of the manual to link to.
 const [manual] = read("../docs/javascript.md").split("\n## Changing the package");

@@ -27,7 +27,6 @@ import { send } from "./backend.js";
  * @property {"table" | "rules"} source
  * @property {Cell[]} [moves]
  * @property {Noughts.Finding[]} [explanation]
- * @property {Player} first
  * @property {Cell[]} highlights
  */
 

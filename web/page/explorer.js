@@ -210,8 +210,7 @@ export class Explorer {
    */
   async #read(text, choice, signal) {
     const { first } = this.spot;
-    const asked = { game: choice?.game ?? this.spot.game.name, board: text, first: first === "o" ? first : undefined };
-    const answer = await ask("readings", asked, signal);
+    const answer = await ask("readings", { game: choice?.game ?? this.spot.game.name, board: text, first }, signal);
     if (isOutage(answer)) return answer;
     const readings = answer instanceof Refusal ? { chosen: null, all: [], problem: answer.message } : answer;
     const chosen = choice ?? readings.chosen;

@@ -67,5 +67,6 @@ export async function judgeAttempt(spot, signal) {
   }
   if (made < 0) return { state: "open", words: `It starts after move ${supposed}.` };
   if (left === 0) return { state: "solved", words: `Solved. ${name} won in ${counted(made, "move")}.` };
-  return { state: "open", words: made ? `Right so far. ${name} wins in ${left} more.` : `Find how ${name} wins ${task}, counting both players’.` };
+  if (made > 0) return { state: "open", words: `Right so far. ${name} wins in ${left} more.` };
+  return { state: "open", words: `Find how ${name} wins ${task}, counting both players’.` };
 }

@@ -69,7 +69,7 @@ function sketch({ game, first }, written, step) {
  * @param {Spot} spot
  * @param {Check} check
  */
-export function asChecked({ game, written, supposed, step, guessed, puzzle }, { first, board, valid, reason, moves }) {
+export function asChecked({ game, first, written, supposed, step, guessed, puzzle }, { board, valid, reason, moves }) {
   const read =
     "moves" in written
       ? { ...ofMoves({ game, first }, moves ?? [], supposed), ...(!valid && { written, endsIllegally: true }) }
@@ -150,6 +150,5 @@ export function isRecoloured(one, other) {
 export function parametersOf(spot) {
   const { game, first, moves = [], step, isUnread } = spot;
   const { written } = step === undefined || isUnread ? spot : ofMoves(spot, moves.slice(0, step));
-  // Without `first`, X starts unless the moves name another player.
-  return { game: game.name, ...written, first: first === "o" ? first : undefined };
+  return { game: game.name, ...written, first };
 }

@@ -65,6 +65,38 @@ fn c_4x4_audited(bencher: Bencher) {
     with_c_checker(|checker| audited(bencher, "4x4k4", checker));
 }
 
+/// The boards of a set of 3x3 over and over, with so many of the columns that `export` writes.
+const CASES: [(&str, usize); 4] = [("all", 2), ("all", 8), ("reachable", 2), ("reachable", 8)];
+
+fn on_a_million_cases(bencher: Bencher, (set, columns): (&str, usize), subcommand: &[&str]) {
+    let exported = noughts(&["export", "--set", set, "--format", "csv"], "3x3k3").output().unwrap().stdout;
+    let cut = |line: &str| line.split(',').take(columns).collect::<Vec<_>>().join(",") + "\n";
+    let lines: Vec<String> = String::from_utf8(exported).unwrap().lines().map(cut).collect();
+    let rows = lines[..1].iter().chain(lines[1..].iter().cycle().take(1_000_000));
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("cases.csv");
+    std::fs::write(&path, rows.map(String::as_str).collect::<String>()).unwrap();
+    bencher.bench_local(|| {
+        let status = noughts(subcommand, "3x3k3")
+            .stdin(File::open(&path).unwrap())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .status();
+        // An invalid board makes `check` exit with 1.
+        assert!(status.unwrap().code() == Some(i32::from(set == "all" && subcommand == ["check"])));
+    });
+}
+
+#[divan::bench(args = CASES, sample_count = 5)]
+fn cases_checked(bencher: Bencher, file: (&str, usize)) {
+    on_a_million_cases(bencher, file, &["check"]);
+}
+
+#[divan::bench(args = CASES, sample_count = 5)]
+fn cases_audited(bencher: Bencher, file: (&str, usize)) {
+    on_a_million_cases(bencher, file, &["audit", "cases", "-"]);
+}
+
 #[divan::bench(args = ["4x4k3", "4x4k4", "4x4k4-gravity"], sample_count = 3)]
 fn exact_rules(game: &str) {
     run(&mut noughts(&["audit", "rules"], game));

@@ -17,6 +17,8 @@ pub enum Setting {
     Plies,
     /// Whether to replace a table that holds more.
     Force,
+    /// Who moved first.
+    First,
     /// Whose turn it is.
     ToMove,
     /// What stands for X, for O and for an empty cell.
@@ -27,6 +29,12 @@ pub enum Setting {
     Label,
     /// Their words for true and for false.
     LabelWords,
+    /// Whose result a value or a score is.
+    LabelView,
+    /// The column that holds the labels.
+    LabelColumn,
+    /// The kind of a file.
+    Dialect,
     /// How a move is written.
     MoveFormat,
     /// The column that holds the board.

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::readings::readings;
+use super::paste::readings;
 use super::terms::Controls;
 use super::{ApiError, Detail, Host, Question, Route, choose_move, page, solve};
 use crate::cancel::CancelToken;
@@ -11,7 +11,7 @@ use crate::notation::InputEntry;
 use crate::oracle::{Oracle, OracleError, Puzzle};
 use crate::play::Level;
 use crate::search::MAX_EXACT_CELLS;
-use crate::table::{AnswerError, Referee, TableError};
+use crate::table::{AnswerError, Referee, TableError, Turn};
 
 /// A question whose board has been read, and whose table is open.
 pub struct Job {
@@ -89,10 +89,9 @@ impl Job {
                 Job::new(false, |_| Ok(games))
             }
             Route::Readings => {
-                let (referee, offered) =
-                    (question.instruct(Referee::without_table(game)), page::menu(&host.stored_games()));
+                let (is_o_first, menu) = (question.first == Some(Turn::O), page::menu(&host.stored_games()));
                 Job::new(false, move |_| {
-                    Ok(readings(&referee, &question.board.unwrap_or_default(), &offered))
+                    Ok(readings(game, is_o_first, &question.board.unwrap_or_default(), &menu))
                 })
             }
         })

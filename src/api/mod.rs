@@ -10,8 +10,8 @@ mod job;
 mod one_game;
 mod open_tables;
 mod page;
+mod paste;
 mod question;
-mod readings;
 mod service;
 mod terms;
 

@@ -56,7 +56,7 @@ pub struct Question {
     #[serde(deserialize_with = "parsed")]
     pub(super) game: Option<Game>,
     #[serde(deserialize_with = "in_any_case")]
-    first: Option<Turn>,
+    pub(super) first: Option<Turn>,
     #[serde(deserialize_with = "in_any_case")]
     to_move: Option<Player>,
     #[serde(deserialize_with = "switch")]

@@ -8,6 +8,7 @@ use super::output;
 use crate::custom::file::CustomFile;
 use crate::game::{Game, GameError, Player};
 use crate::notation::{Columns, Dialect, MoveFormat, Options, Order, Symbols, TextEncoding};
+use crate::reader::reading::Reading;
 use crate::store::TableFile;
 use crate::table::{Referee, Table, TableError, Tablebase, Turn};
 
@@ -94,19 +95,30 @@ pub struct TurnArgs {
 }
 
 impl TurnArgs {
-    pub fn apply(&self, referee: Referee) -> Referee {
-        let referee = match self.first {
-            Some(First::X) => referee.first(Turn::X),
-            Some(First::O) => referee.first(Turn::O),
-            Some(First::Either) => referee.first(Turn::Either),
-            None => referee,
-        };
-        match self.to_move {
-            Some(SideName::X) => referee.to_move(Player::X),
-            Some(SideName::O) => referee.to_move(Player::O),
-            None => referee,
+    /// The reading of an input of `game` with these flags and those `options`.
+    pub fn reading(&self, game: Game, options: Options) -> Reading {
+        let first = self.first.map(|first| match first {
+            First::X => &[Player::X][..],
+            First::O => &[Player::O],
+            First::Either => &Player::BOTH,
+        });
+        Reading {
+            first,
+            to_move: self.to_move.map(|side| Player::BOTH[side as usize]),
+            ..Reading::new(game, options)
         }
     }
+
+    pub fn apply(&self, referee: Referee) -> Referee {
+        let reading = self.reading(referee.game(), Options::default());
+        with_turn_of(&reading, referee)
+    }
+}
+
+/// `referee`, told who started and whose turn it is, as far as `reading` says.
+pub fn with_turn_of(reading: &Reading, referee: Referee) -> Referee {
+    let first = reading.first.map(|first| if let &[only] = first { only.into() } else { Turn::Either });
+    reading.to_move.into_iter().fold(first.into_iter().fold(referee, Referee::first), Referee::to_move)
 }
 
 /// What a file cannot say of itself.
@@ -134,7 +146,7 @@ pub struct NotationArgs {
     /// What stands for X, for O and for an empty cell
     #[arg(long, value_name = "X,O,EMPTY", allow_hyphen_values = true)]
     symbols: Option<Symbols>,
-    /// How cells are listed: rows, or columns-up for column by column from the bottom [default: rows]
+    /// How cells are listed: rows or columns from the top, or rows-up or columns-up from the bottom [default: rows]
     #[arg(long)]
     order: Option<Order>,
     /// How moves are written: row-col, cell or column, each from 1 or with -0 from 0; or letter, as in h8

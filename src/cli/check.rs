@@ -33,7 +33,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let referee = args.turn.apply(args.game.referee()?).witness(args.witness).explain(args.explain);
     let (json, screen) = (args.input.json, Screen::detect());
-    batch::run(args.input, &referee, |entry, is_alone, out| {
+    batch::run(args.input, referee.game(), &args.turn, usize::MAX, |entry, is_alone, out| {
         let check = referee.check_entry(entry)?;
         let written =
             if json { output::write_json(out, &check) } else { write_plain(out, &check, is_alone, screen) };

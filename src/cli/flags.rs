@@ -9,9 +9,15 @@ use crate::table::{AnswerError, TableError};
 
 pub struct Flags;
 
+impl Flags {
+    pub fn name(setting: Setting) -> String {
+        format!("--{}", setting.to_string().replace('_', "-"))
+    }
+}
+
 impl Terms for Flags {
     fn setting(&self, setting: Setting, value: Option<&str>) -> Option<String> {
-        let flag = format!("--{}", setting.to_string().replace('_', "-"));
+        let flag = Flags::name(setting);
         let needs_quotes = |char: char| !char.is_alphanumeric() && !",.-_".contains(char);
         Some(match value {
             // The value may come from a file, and may be pasted into a shell.

@@ -16,7 +16,6 @@ pub mod flags;
 mod generate;
 mod hyphens;
 mod man;
-mod notes;
 mod output;
 mod output_file;
 mod play;

@@ -60,11 +60,8 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         Ok(answer.solved.check().clone())
     };
     // Up to here an answer is a few lookups. Above, it may be a search of seconds.
-    if game.cell_count() <= MAX_EXACT_CELLS {
-        batch::run(args.input, &referee, answer)
-    } else {
-        batch::run_one_by_one(args.input, &referee, answer)
-    }
+    let longest_piece = if game.cell_count() <= MAX_EXACT_CELLS { usize::MAX } else { 1 };
+    batch::run(args.input, game, &args.turn, longest_piece, answer)
 }
 
 fn write_answer(out: &mut impl Write, answer: &Answer, is_alone: bool, screen: Screen) -> io::Result<()> {

@@ -57,6 +57,7 @@ impl ParseError {
                 | RowWidth { .. }
                 | ShortRow { .. }
                 | Zero
+                | TwoEmpties { .. }
                 | TwoBoards(..)
                 | ExtraCells { .. }
         )
@@ -75,6 +76,18 @@ impl Hinted for ParseError {
             Problem::NotABoard(_) => Some("write one as XO./.X./...".to_owned()),
             Problem::Size { found: Size::Cells(0), .. } => Some("write each empty cell as `.`".to_owned()),
             Problem::Moves { complaint: UNGROUPED, .. } => Some("write them as `1 1, 2 2`".to_owned()),
+            Problem::Size { .. } => self.fitting_game().map(|_| "another size needs {game}".to_owned()),
+            Problem::Symbol(text) if !text.chars().all(char::is_alphanumeric) => None,
+            Problem::Symbol(_) | Problem::TwoEmpties { .. } | Problem::Zero => {
+                Some("{symbols} can say what stands for X, for O and for an empty cell".to_owned())
+            }
+            Problem::MovesForBoard { .. } => {
+                Some("games need {moves}, or in a file {moves_column}".to_owned())
+            }
+            Problem::TwoBoards(..) => Some("choose with {board_column}".to_owned()),
+            Problem::ExtraCells { game, first, last } if last - first + 1 < 2 * game.cell_count() => {
+                Some("choose with {cell_columns}".to_owned())
+            }
             Problem::NoColumn { setting, .. } => Some(format!("correct {{{setting}}}")),
             _ => None,
         };
@@ -106,6 +119,8 @@ pub enum Problem {
     Number(i32),
     #[error("`0` could be an O or an empty cell")]
     Zero,
+    #[error("`{letter}` and `{other}` cannot both be an empty cell")]
+    TwoEmpties { letter: char, other: char },
     #[error("the numbers could be marks, or the numbers of empty cells")]
     MarksOrNumbers,
     #[error("found {found}, but {game} has {}", Size::of(*.game))]
@@ -126,12 +141,8 @@ pub enum Problem {
     /// Each is the name of a column, or its number.
     #[error("both column {} and column {} hold a board", Escaped::quoted(.0), Escaped::quoted(.1))]
     TwoBoards(String, String),
-    #[error(
-        "columns {first} to {last} all look like cells, but {game} has {cells}, which could be columns {first}-{} \
-         or {}-{last}",
-        .first + .cells - 1, .last + 1 - .cells
-    )]
-    ExtraCells { game: Game, cells: usize, first: usize, last: usize },
+    #[error("columns {first} to {last} all look like cells, but {game} has {}", .game.cell_count())]
+    ExtraCells { game: Game, first: usize, last: usize },
     #[error("there is no column {}, for the input has {found}", Escaped::quoted(.column))]
     NoColumn { setting: Setting, column: String, found: String },
     #[error("found {}, but the table has {expected}", Counted(*.found as u64, "column"))]

@@ -114,10 +114,11 @@ pub fn read_rows<'a>(
     }
     let mut rows: SmallVec<[Tokens; 4]> =
         texts.clone().map(|text| row_cells(notation, text, padding)).collect();
-    let may_pad = rows.len() == notation.height && rows.iter().all(|row| row.len() <= notation.width);
+    // A board that writes out an empty cell has lost no spaces, so its short row is mistyped.
+    let is_trimmed = |row: &Tokens| row.len() <= notation.width && !row.iter().any(Token::rules_out_blanks);
+    let may_pad = rows.len() == notation.height && rows.iter().all(is_trimmed);
     for (row, text) in rows.iter_mut().zip(texts).filter(|_| may_pad) {
-        let is_short = row.len() < notation.width;
-        if is_short && row.iter().all(|token| token.is_known() && !token.rules_out_blanks()) {
+        if row.len() < notation.width && row.iter().all(Token::is_known) {
             if let Some(readings) = short_row_readings(text, notation.width - row.len()) {
                 return Err(Problem::ShortRow { row: text.into(), readings }.into());
             }

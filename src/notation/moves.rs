@@ -30,8 +30,11 @@ pub fn parse_moves(
 
 /// The list in `moves = [4, 5]` or `game: 45`.
 fn without_name(text: &str) -> Option<&str> {
-    let (name, list) = text.rsplit_once('=').or(text.split_once(':'))?;
-    (name.matches(char::is_alphabetic).count() > 1 && !name.contains(['{', ','])).then_some(list)
+    let (name, list) = text.split_once('=').or(text.split_once(':'))?;
+    // A name may end in a number. One further inside could be the moves themselves.
+    let words = name.trim_end_matches(|char: char| !char.is_alphabetic());
+    let is_name = !words.contains(|char: char| char.is_ascii_digit() || "{,?".contains(char));
+    (is_name && words.matches(char::is_alphabetic).count() > 1).then_some(list)
 }
 
 fn read_numbers(game: Game, text: &str, format: Option<MoveFormat>) -> Result<Vec<ListedMove>, Complaint> {

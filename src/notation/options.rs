@@ -5,6 +5,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use encoding_rs::Encoding;
+use strum::VariantArray;
 
 use crate::hint::Setting;
 use crate::text::Escaped;
@@ -65,12 +66,11 @@ fn refuse(found: &str, expected: &str) -> OptionError {
     OptionError { found: found.to_owned(), expected: expected.to_owned() }
 }
 
-fn choose<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, OptionError> {
-    let chosen = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text));
-    chosen.map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<&str> = choices.iter().map(|&(name, _)| name).collect();
-        refuse(text, &format!("{} or {}", names[..names.len() - 1].join(", "), names[names.len() - 1]))
-    })
+fn choose<T: VariantArray + Copy + fmt::Display>(text: &str) -> Result<T, OptionError> {
+    let names: Vec<String> = T::VARIANTS.iter().map(T::to_string).collect();
+    let chosen = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+    let expected = || format!("{} or {}", names[..names.len() - 1].join(", "), names[names.len() - 1]);
+    chosen.map(|at| T::VARIANTS[at]).ok_or_else(|| refuse(text, &expected()))
 }
 
 /// Columns of a table or keys of an object, by name or by number from 1: `board`, `2-10`, `TL,TM,TR`.
@@ -179,7 +179,8 @@ impl FromStr for TextEncoding {
 }
 
 /// How a file is divided into records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Dialect {
     /// A board on each line, perhaps with words beside it.
@@ -196,13 +197,13 @@ impl FromStr for Dialect {
     type Err = OptionError;
 
     fn from_str(text: &str) -> Result<Dialect, OptionError> {
-        use Dialect::*;
-        choose(text, &[("lines", Lines), ("grids", Grids), ("csv", Csv), ("json", Json)])
+        choose(text)
     }
 }
 
 /// The order in which cells are listed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Order {
     /// Row by row from the top left.
@@ -210,31 +211,45 @@ pub enum Order {
     Rows,
     /// Column by column from the bottom left.
     ColumnsUp,
+    /// Row by row from the bottom left.
+    RowsUp,
+    /// Column by column from the top left.
+    Columns,
+}
+
+impl Order {
+    pub(crate) fn is_by_columns(self) -> bool {
+        matches!(self, Order::Columns | Order::ColumnsUp)
+    }
 }
 
 impl FromStr for Order {
     type Err = OptionError;
 
     fn from_str(text: &str) -> Result<Order, OptionError> {
-        choose(text, &[("rows", Order::Rows), ("columns-up", Order::ColumnsUp)])
+        choose(text)
     }
 }
 
 /// How a move is written. The variants that end in `0` count from 0, the others from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum MoveFormat {
     /// A row and a column.
     RowCol,
     /// A row and a column, from 0.
+    #[strum(serialize = "row-col-0")]
     RowCol0,
     /// A cell's number in reading order.
     Cell,
     /// A cell's number in reading order, from 0.
+    #[strum(serialize = "cell-0")]
     Cell0,
     /// A column.
     Column,
     /// A column, from 0.
+    #[strum(serialize = "column-0")]
     Column0,
     /// A letter for the column, and the row's number from the bottom: `h8`.
     Letter,
@@ -244,16 +259,6 @@ impl FromStr for MoveFormat {
     type Err = OptionError;
 
     fn from_str(text: &str) -> Result<MoveFormat, OptionError> {
-        use MoveFormat::*;
-        let formats = [
-            ("row-col", RowCol),
-            ("row-col-0", RowCol0),
-            ("cell", Cell),
-            ("cell-0", Cell0),
-            ("column", Column),
-            ("column-0", Column0),
-            ("letter", Letter),
-        ];
-        choose(text, &formats)
+        choose(text)
     }
 }

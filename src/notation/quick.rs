@@ -7,14 +7,17 @@ use crate::game::{Board, Game, Position};
 const X: u8 = 1;
 const O: u8 = 2;
 const NO_CELL: u8 = 4;
+/// The two kinds of empty cell, which no board may mix.
+const SIGN: u8 = 8;
+const LETTER: u8 = 16;
 
 /// What each byte stands for. A lookup takes no branch, which random boards would mispredict.
 struct Alphabet([u8; 256]);
 
 impl Alphabet {
-    /// The letters X and O, and these bytes for an `empty` cell.
+    /// The letters X and O, and `b` or these bytes for an `empty` cell.
     const fn new(empty: &[u8]) -> Alphabet {
-        Alphabet([NO_CELL; 256]).with(b"Xx", X).with(b"Oo", O).with(empty, 0)
+        Alphabet([NO_CELL; 256]).with(b"Xx", X).with(b"Oo", O).with(b"b", LETTER).with(empty, SIGN)
     }
 
     const fn with(mut self, bytes: &[u8], meaning: u8) -> Alphabet {
@@ -35,13 +38,14 @@ impl Alphabet {
             count += 1;
         });
         let count = count as usize;
-        let is_board = seen & NO_CELL == 0 && count == game.cell_count() && count <= Position::MAX_CELLS;
+        let are_cells = seen & NO_CELL == 0 && seen & (SIGN | LETTER) != SIGN | LETTER;
+        let is_board = are_cells && count == game.cell_count() && count <= Position::MAX_CELLS;
         is_board.then(|| Board::from_position(game, position))
     }
 }
 
-const VISIBLE: Alphabet = Alphabet::new(b".-_b");
-const WITH_SPACES: Alphabet = Alphabet::new(b".-_b ");
+const VISIBLE: Alphabet = Alphabet::new(b".-_");
+const WITH_SPACES: Alphabet = Alphabet::new(b".-_ ");
 
 /// The board that is all of `text`, with a slash between all its rows or none.
 #[inline]

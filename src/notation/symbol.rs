@@ -14,8 +14,8 @@ use crate::game::{Board, Game, Player};
 pub enum Token {
     Mark(Player),
     BothMarks,
-    /// An empty cell that shows, such as `.`.
-    Empty,
+    /// An empty cell that shows, such as `.`, and the character that it is written with.
+    Empty(char),
     /// A space, or nothing at all.
     Blank,
     Number(i32),
@@ -25,13 +25,16 @@ pub enum Token {
 pub type Tokens = SmallVec<[Token; 9]>;
 
 impl Token {
+    /// An empty cell that can be nothing else, such as `null`.
+    pub const NULL: Token = Token::Empty('.');
+
     pub fn is_known(&self) -> bool {
         !matches!(self, Token::Unknown(_))
     }
 
     /// Whether it shows that empty cells are written out, and so cannot have been trimmed away.
     pub fn rules_out_blanks(&self) -> bool {
-        matches!(self, Token::Empty | Token::Number(..=-1 | 1..))
+        matches!(self, Token::Empty(_) | Token::Number(..=-1 | 1..))
     }
 
     fn usual(char: char) -> Option<Token> {
@@ -40,7 +43,7 @@ impl Token {
                 Token::Mark(Player::X)
             }
             'O' | 'o' | '○' | '◯' | '〇' | '⭕' | 'О' | 'о' | 'Ｏ' | 'ｏ' => Token::Mark(Player::O),
-            '.' | '-' | '_' | 'b' | 'B' | 'e' | 'E' | '·' | '–' | '—' | '⬜' => Token::Empty,
+            '.' | '-' | '_' | 'b' | 'B' | 'e' | 'E' | '·' | '–' | '—' | '⬜' => Token::Empty(char),
             '0'..='9' => Token::Number(char as i32 - '0' as i32),
             _ if char.is_whitespace() => Token::Blank,
             _ => return None,
@@ -52,7 +55,7 @@ impl Token {
 pub struct Notation {
     pub game: Game,
     pub options: Options,
-    /// How many rows a board is written in. They are its columns under [`Order::ColumnsUp`].
+    /// How many rows a board is written in. In some orders they are its columns.
     pub height: usize,
     /// How many cells each of those has.
     pub width: usize,
@@ -63,9 +66,9 @@ pub struct Notation {
 
 impl Notation {
     pub fn new(game: Game, options: Options) -> Notation {
-        let (height, width) = match options.order() {
-            Order::Rows => (game.rows(), game.cols()),
-            Order::ColumnsUp => (game.cols(), game.rows()),
+        let (height, width) = match options.order().is_by_columns() {
+            false => (game.rows(), game.cols()),
+            true => (game.cols(), game.rows()),
         };
         Notation { game, options, height, width, is_nested: false }
     }
@@ -87,9 +90,12 @@ impl Notation {
 
     /// The place in reading order of the cell that is listed at `place`.
     pub fn index_of(&self, place: usize) -> usize {
+        let (across, along) = (place / self.width, place % self.width);
         match self.options.order() {
             Order::Rows => place,
-            Order::ColumnsUp => (self.width - 1 - place % self.width) * self.height + place / self.width,
+            Order::RowsUp => (self.height - 1 - across) * self.width + along,
+            Order::Columns => along * self.height + across,
+            Order::ColumnsUp => (self.width - 1 - along) * self.height + across,
         }
     }
 
@@ -117,7 +123,7 @@ impl Notation {
             None => usual_token(text),
         };
         let is_null = || NULLS.iter().any(|null| null.eq_ignore_ascii_case(text));
-        known.unwrap_or_else(|| if is_null() { Token::Empty } else { Token::Unknown(text.into()) })
+        known.unwrap_or_else(|| if is_null() { Token::NULL } else { Token::Unknown(text.into()) })
     }
 
     /// The board whose rows are `rows`.
@@ -132,9 +138,9 @@ impl Notation {
             Some(row) if rows.len() == self.height && rows.iter().any(|row| row.len() == self.width) => {
                 Err(Problem::RowWidth { row: row + 1, found: rows[row].len(), expected: self.width }.into())
             }
-            _ => Err(self.wrong_size(match self.options.order() {
-                Order::Rows => Size::Grid { rows: rows.len(), cols: widest },
-                Order::ColumnsUp => Size::Grid { rows: widest, cols: rows.len() },
+            _ => Err(self.wrong_size(match self.options.order().is_by_columns() {
+                false => Size::Grid { rows: rows.len(), cols: widest },
+                true => Size::Grid { rows: widest, cols: rows.len() },
             })),
         }
     }
@@ -145,6 +151,7 @@ impl Notation {
         if tokens.len() != self.game.cell_count() {
             return Err(self.wrong_size(Size::Cells(tokens.len())));
         }
+        require_one_empty(tokens)?;
         let numbers = Numbers::settle(tokens)?;
         let mut board = Board::empty(self.game);
         let mut double_mark = None;
@@ -190,7 +197,7 @@ fn chosen_token(Symbols(symbols): &Symbols, text: &str) -> Option<Token> {
     match symbols.iter().position(|symbol| symbol == text).or_else(|| symbols.iter().position(is_like)) {
         Some(0) => Some(Token::Mark(Player::X)),
         Some(1) => Some(Token::Mark(Player::O)),
-        Some(_) => Some(Token::Empty),
+        Some(_) => Some(Token::NULL),
         None if number.is_some() => None,
         None => {
             let is_pair = |first: &str, second: &str| text.strip_prefix(first) == Some(second);
@@ -220,6 +227,18 @@ fn require_known<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> Result<(), 
     }
 }
 
+/// Refuses a letter for an empty cell beside another spelling of one, since the letter may be a player.
+fn require_one_empty(tokens: &[Token]) -> Result<(), Problem> {
+    let mut spellings = tokens.iter().filter_map(|token| match *token {
+        Token::Empty(char) => Some(char),
+        Token::Blank => Some(' '),
+        _ => None,
+    });
+    let Some(letter) = spellings.clone().find(char::is_ascii_alphabetic) else { return Ok(()) };
+    let other = spellings.find(|other| !other.eq_ignore_ascii_case(&letter));
+    other.map_or(Ok(()), |other| Err(Problem::TwoEmpties { letter, other }))
+}
+
 /// What the numbers on one board mean.
 #[derive(Clone, Copy)]
 enum Numbers {
@@ -240,7 +259,7 @@ impl Numbers {
         let Some((first, first_place)) = numbers.clone().next() else { return Ok(Numbers::OfCells) };
         let has = |wanted: i32| numbers.clone().any(|(number, _)| number == wanted);
         let has_letters = tokens.iter().any(|token| matches!(token, Token::Mark(_) | Token::BothMarks));
-        let has_empties = tokens.iter().any(|token| matches!(token, Token::Empty | Token::Blank));
+        let has_empties = tokens.iter().any(|token| matches!(token, Token::Empty(_) | Token::Blank));
 
         if numbers.clone().all(|(number, _)| number == 0) {
             return match (has_letters, has_empties) {

@@ -1,6 +1,6 @@
 //! The count that a judge puts before its boards.
 
-use super::{Input, Record, prose};
+use super::{Input, RawRecord, prose};
 use crate::notation::error::Problem;
 use crate::notation::line;
 
@@ -17,7 +17,7 @@ pub struct StatedCount {
 pub fn read(input: &mut Input) -> bool {
     let due_after = input.count.as_ref().map_or(0, |count| count.records_before + count.stated as u64);
     let is_due = due_after == input.sink.count && input.notation.options.entry_columns().is_none();
-    let Some(digits) = input.source.peek(0).filter(|_| is_due).map(str::trim) else { return false };
+    let Some(digits) = input.source.head().filter(|_| is_due).map(str::trim) else { return false };
     let is_number = digits.len() <= MAX_DIGITS && digits.starts_with(|char| matches!(char, '1'..='9'));
     let Some(stated) = digits.parse().ok().filter(|_| is_number) else { return false };
     let length = digits.len();
@@ -52,7 +52,7 @@ pub fn check(input: &mut Input) {
     if let Some(StatedCount { line, stated, records_before }) = input.count.take() {
         let found = (input.sink.count - records_before) as usize;
         if found != stated {
-            input.sink.push(Record::new(line, Err(Problem::Count { stated, found }.into())));
+            input.sink.push(RawRecord::new(line, Err(Problem::Count { stated, found }.into())));
         }
     }
 }

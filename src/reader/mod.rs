@@ -24,85 +24,74 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-// readings    the start of an input -> which of the ways to read it is meant
-// decode      bytes -> text
-// source      text -> bounded lines
-// start       the first lines -> a dialect, chosen once
-//   grid        a line for each row
-//   lines       a board on each line
-//   sheet       CSV and ARFF
-//   json        JSON and its look-alikes
-// placement   which of a record's fields hold the board
-// prose       comments, titles and rules
-// record      the records, and what was skipped
+//   the start of the input, flags --> sniff --> Layout --> a strict reader --> records
+//                                                 |
+//                                                 +--> opinion: may stop the run, and never changes the layout
 //
-// Each imports only those below it. A field may hold a whole document, so `Reader::inside` starts at the top again.
+// decode, source    bytes -> text -> bounded lines
+// reading, layout   what the flags say, and what is decided of the input
+// sniff             all the guessing, from names and spelling
+// grid, lines, sheet, json    a reader for each dialect
+// one               a text or a field that is one board
+// label             what the labels beside a board say
+// record            the records, and what was skipped
 
 mod count;
 mod decode;
-mod diagnosis;
 mod error;
 mod grid;
+mod input;
 mod json;
+pub(crate) mod label;
+pub(crate) mod layout;
 mod lines;
+mod one;
+pub(crate) mod opinion;
 mod placement;
 mod prose;
-#[doc(hidden)]
-pub mod readings;
-mod record;
+pub(crate) mod reading;
+pub(crate) mod record;
+pub(crate) mod sample;
 mod sheet;
+pub(crate) mod sniff;
 mod source;
-mod start;
 #[cfg(test)]
 mod tests;
 
 use std::io::Read;
 
-use count::StatedCount;
 pub use error::InputError;
 use grid::Grids;
-use json::Literals;
+use input::Input;
+use layout::{Above, Layout};
 use lines::SingleLines;
-use record::RecordSink;
+use reading::Reading;
 pub use record::{Field, Record, Skipped};
-use sheet::Sheet;
+use record::{RawRecord, RecordSink};
+use sheet::Rows;
 use source::TextSource;
-use start::Preamble;
 
-use crate::game::{Board, Game};
-use crate::notation::error::Problem;
+use crate::game::Game;
 use crate::notation::symbol::Notation;
 pub use crate::notation::{
     Columns, Dialect, InputEntry, MoveFormat, OptionError, Options, Order, Symbols, TextEncoding,
 };
-use crate::notation::{ParseError, line, parse_moves, quick};
+use crate::notation::{ParseError, parse_moves};
 
 /// Reads the boards of a file or a pipe, in order and in constant memory.
 ///
 /// It buffers its input itself. After an error of its own, as opposed to one in a record, it yields nothing.
 pub struct Reader<'a> {
     input: Input<'a>,
-    /// `None` once the input is spent.
-    framing: Option<Framing>,
-}
-
-/// What the reader of each dialect works on.
-struct Input<'a> {
-    notation: Notation,
-    source: TextSource<'a>,
-    sink: RecordSink,
-    literals: Literals,
-    count: Option<StatedCount>,
-    /// How many empty lines stand just above the current one.
-    blanks: usize,
-}
-
-/// How the input is divided into records.
-enum Framing {
-    Undecided(Preamble),
-    Lines(SingleLines),
-    Grids(Grids),
-    Sheet(Sheet),
+    /// It is sniffed when the first record is asked for.
+    layout: Option<Layout>,
+    /// How many of the lines above the records have been passed.
+    passed: usize,
+    is_spent: bool,
+    // Only that of the layout is used.
+    lines: SingleLines,
+    grids: Grids,
+    rows: Rows,
 }
 
 impl Iterator for Reader<'_> {
@@ -110,16 +99,7 @@ impl Iterator for Reader<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            if let Some(record) = self.input.sink.ready.pop_front() {
-                return Some(Ok(record));
-            }
-            self.framing.as_ref()?;
-            if let Err(error) = self.step() {
-                self.framing = None;
-                return Some(Err(error));
-            }
-        }
+        Some(self.next_raw()?.map(RawRecord::into_record))
     }
 }
 
@@ -131,16 +111,16 @@ impl<'a> Reader<'a> {
     }
 
     fn of_source(notation: Notation, source: TextSource<'a>) -> Self {
-        let (sink, literals) = Default::default();
+        let (lines, grids, rows) = Default::default();
         Reader {
-            input: Input { notation, source, sink, literals, count: None, blanks: 0 },
-            framing: Some(Framing::Undecided(Preamble::default())),
+            input: Input::new(notation, source),
+            layout: None,
+            passed: 0,
+            is_spent: false,
+            lines,
+            grids,
+            rows,
         }
-    }
-
-    /// A reader of the text inside a field or a comment.
-    fn inside(notation: &Notation, text: &str) -> Self {
-        Reader::of_source(notation.nested(), TextSource::of_text(text))
     }
 
     /// What has been passed over so far.
@@ -160,146 +140,60 @@ impl<'a> Reader<'a> {
             || source.buffered().split_inclusive('\n').any(|line| line.ends_with('\n') && is_content(line))
     }
 
+    #[inline]
+    pub(crate) fn next_raw(&mut self) -> Option<Result<RawRecord, InputError>> {
+        while self.input.sink.ready.is_empty() && !self.is_spent {
+            if let Err(error) = self.step() {
+                self.is_spent = true;
+                self.input.sink.ready.clear();
+                return Some(Err(error));
+            }
+        }
+        self.input.sink.ready.pop_front().map(Ok)
+    }
+
     /// Accounts for the next piece of the input, whatever it is.
     fn step(&mut self) -> Result<(), InputError> {
-        let (input, Some(framing)) = (&mut self.input, &mut self.framing) else { return Ok(()) };
-        if input.literals.is_inside() {
-            return json::read_item(input);
-        }
-        let Some(head) = input.source.head() else { return self.finish() };
-        if head.is_empty() {
-            input.source.skip(1);
-            input.blanks += 1;
+        let input = &mut self.input;
+        let Some(layout) = &self.layout else {
+            self.lines = SingleLines::among(self.layout.insert(sniff::layout(input)?).dialect);
+            return Ok(());
+        };
+        if !input.pass_empty_lines() {
+            self.is_spent = true;
+            input.source.finish()?;
+            if input.sink.count == 0 {
+                return Err(InputError::NoBoard(None));
+            }
+            count::check(input);
             return Ok(());
         }
-        let may_be_count = head.trim_start().starts_with(|char: char| char.is_ascii_digit());
-        match framing {
-            Framing::Sheet(sheet) => sheet.read_next(input)?,
-            _ if may_be_count && count::read(input) => {}
-            Framing::Lines(_) if Grids::start_among_lines(input) => Grids::default().read_next(input)?,
-            Framing::Lines(lines) => lines.read_next(input)?,
-            Framing::Grids(grids) => grids.read_next(input)?,
-            Framing::Undecided(preamble) => {
-                if let Some(chosen) = preamble.read_next(input)? {
-                    if matches!(&chosen, Framing::Sheet(sheet) if sheet.has_columns()) {
-                        input.sink.refuse_commented_boards();
-                    }
-                    *framing = chosen;
-                    return Ok(());
-                }
-            }
+        let above = layout.above.get(self.passed).filter(|(line, _)| *line <= input.source.line());
+        self.passed += usize::from(above.is_some());
+        match (above, &layout.sheet) {
+            _ if input.literals.is_inside() => json::read_item(input)?,
+            // A broken record above it has taken this line with it.
+            (Some((line, _)), _) if *line < input.source.line() => return Ok(()),
+            (Some((_, Above::Title)), _) => input.skip_line(),
+            (Some((_, Above::Header)), _) => input.source.skip(1),
+            (Some((_, Above::Count)), _) | (None, None) if count::read(input) => {}
+            (_, Some(sheet)) => self.rows.read_next(sheet, input),
+            _ if layout.dialect == Dialect::Grids => self.grids.read_next(input)?,
+            _ if sniff::grid::starts_among_lines(input) => Grids::default().read_next(input)?,
+            _ => self.lines.read_next(input)?,
         }
         input.blanks = 0;
         Ok(())
     }
-
-    fn finish(&mut self) -> Result<(), InputError> {
-        let framing = self.framing.take();
-        self.input.source.finish()?;
-        if self.input.sink.count == 0 {
-            let cause = match framing {
-                Some(Framing::Undecided(preamble)) => preamble.why_no_board(&self.input.notation),
-                _ => None,
-            };
-            return Err(InputError::NoBoard(cause));
-        }
-        count::check(&mut self.input);
-        Ok(())
-    }
-
-    fn only_entry(mut self) -> Result<InputEntry, ParseError> {
-        let first = self.next().unwrap_or(Err(InputError::NoBoard(None)));
-        let first = first.map_err(InputError::into_parse_error)?.entry?;
-        match self.next().transpose().map_err(InputError::into_parse_error)? {
-            None => Ok(first),
-            Some(second) => Err(second.entry.err().unwrap_or_else(|| Problem::SeveralBoards.into())),
-        }
-    }
 }
 
-impl Input<'_> {
-    /// Passes over the current line, and notes it.
-    fn skip_line(&mut self) {
-        let line = self.source.line();
-        if let Some(text) = self.source.peek(0) {
-            self.sink.skip(line, prose::hides_board(&self.notation, text));
-            self.source.skip(1);
-        }
-    }
-
-    /// Passes over a comment among plain lines, where it may be a board that someone has set aside.
-    fn skip_comment(&mut self) {
-        let is_set_aside = |text: &str| !text.contains('{') && prose::hides_board(&self.notation, text);
-        if self.source.peek(0).is_some_and(is_set_aside) {
-            self.sink.skip_commented_board(self.source.line());
-            self.source.skip(1);
-        } else {
-            self.skip_line();
-        }
-    }
-
-    /// Makes a record of the current line, which is its only field.
-    fn take_line(&mut self, entry: Result<InputEntry, ParseError>) {
-        let mut record = Record::new(self.source.line(), entry);
-        if self.notation.options.keep_fields {
-            record.fields.extend(self.source.peek(0).map(|text| Field::new(None, text, true)));
-        }
-        self.sink.push(record);
-        self.source.skip(1);
-    }
-
-    /// The next line after this one that is not blank, a comment or a table's rule, if it comes soon.
-    fn next_content(&mut self) -> Option<String> {
-        for ahead in 1..=prose::MAX_TITLES {
-            let text = self.source.peek(ahead)?;
-            let is_filler = prose::is_empty_row(text) || prose::is_rule(text) && text.contains(['|', '+']);
-            if !is_filler && !prose::is_comment(&self.notation, text) {
-                return Some(text.to_owned());
-            }
-        }
-        None
-    }
-}
-
-impl Board {
-    /// Reads exactly one board, in any of the notations that people use.
-    ///
-    /// ```
-    /// use noughts::{Board, Game};
-    ///
-    /// for text in ["xo..x....", r#"["XO "," X ","   "]"#, "[[1,-1,0],[0,1,0],[0,0,0]]", "X O .\n. X .\n. . ."] {
-    ///     assert_eq!(Board::parse(Game::TIC_TAC_TOE, text)?.to_string(), "XO./.X./...");
-    /// }
-    /// # Ok::<(), noughts::ParseError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// The text must hold one board of the game's size, with one possible reading, and no cell with both
-    /// marks.
-    pub fn parse(game: Game, text: &str) -> Result<Board, ParseError> {
-        read_entry(game, text, &Options::default())?.into_board()
-    }
-}
-
-/// Reads exactly one board, as [`Board::parse`] does, but with options, and a double mark is no error.
+/// Reads exactly one record, as a [`Reader`] would. A double mark is no error.
 ///
 /// # Errors
 ///
 /// The text must hold one board of the game's size, with one possible reading.
 pub fn parse_entry(game: Game, text: &str, options: &Options) -> Result<InputEntry, ParseError> {
-    readings::with_advice(game, options, |game, options| read_entry(game, text, options))
-}
-
-/// The same, with no search for advice.
-pub(crate) fn read_entry(game: Game, text: &str, options: &Options) -> Result<InputEntry, ParseError> {
-    if options.has_usual_cells()
-        && options.entry_columns().is_none()
-        && let Some(board) = quick::read_whole(game, text)
-    {
-        return Ok(InputEntry::Board(board));
-    }
-    Reader::of_source(Notation::new(game, options.clone()), TextSource::of_text(text)).only_entry()
+    opinion::with_advice(&Reading::new(game, options.clone()), |reading| read_entry(reading, text))
 }
 
 /// Reads a game's record, such as `1 1, 2 2` or `4453`. Whether its moves are legal is for the rules to say.
@@ -308,21 +202,23 @@ pub(crate) fn read_entry(game: Game, text: &str, options: &Options) -> Result<In
 ///
 /// The text must be a list of moves, with one possible reading.
 pub fn parse_move_list(game: Game, text: &str, options: &Options) -> Result<InputEntry, ParseError> {
-    readings::with_advice(game, options, |game, options| {
-        parse_moves(game, text, options.move_format).map(InputEntry::Moves)
-    })
+    opinion::with_advice(&Reading::new(game, options.clone()), |reading| read_move_list(reading, text))
 }
 
-/// Reads a board that is the whole of a field or a string. It may be a literal, or a grid among words.
-fn read_field(notation: &Notation, text: &str) -> Result<InputEntry, ParseError> {
-    let nested = |text: &str| Reader::inside(notation, text).only_entry();
-    if !notation.is_nested && (text.trim_start().starts_with(['[', '{', '(']) || text.contains('\n')) {
-        return nested(text);
+/// As [`parse_entry`], with no search for advice.
+pub(crate) fn read_entry(reading: &Reading, text: &str) -> Result<InputEntry, ParseError> {
+    let Reading { game, ref options, .. } = *reading;
+    if options.has_usual_cells()
+        && options.entry_columns().is_none()
+        && let Some(board) = crate::notation::quick::read_whole(game, text)
+    {
+        return Ok(InputEntry::Board(board));
     }
-    match line::read(notation, text) {
-        Err(error) if !notation.is_nested && text.contains("\\n") => {
-            nested(&text.replace("\\n", "\n")).or(Err(error))
-        }
-        entry => entry,
-    }
+    let mut reader = Reader::of_source(Notation::new(game, options.clone()), TextSource::of_text(text));
+    one::only(std::iter::from_fn(|| reader.next_raw()))
+}
+
+/// As [`parse_move_list`], with no search for advice.
+pub(crate) fn read_move_list(reading: &Reading, text: &str) -> Result<InputEntry, ParseError> {
+    parse_moves(reading.game, text, reading.options.move_format).map(InputEntry::Moves)
 }

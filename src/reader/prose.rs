@@ -1,12 +1,10 @@
 //! The lines around boards: comments, titles and captions, and how to tell them from a mistyped board.
 
-use super::{Input, Reader, Record};
+use crate::notation::line::{self, Padding};
 use crate::notation::split::SEPARATORS;
 use crate::notation::symbol::{Notation, Token};
-use crate::notation::{line, vocabulary};
+use crate::notation::{InputEntry, vocabulary};
 
-/// How many titles and unreadable lines may come before the dialect is taken to be lines.
-pub const MAX_TITLES: usize = 20;
 pub const MAX_TITLE_BYTES: usize = 4096;
 
 /// Whether `line` is a comment, or the fence of a Markdown code block.
@@ -38,12 +36,16 @@ pub fn is_padded_title(notation: &Notation, line: &str) -> bool {
     title.len() + 1 < line.len() && starts_with_word && !has_cell && !resembles_board(notation, title)
 }
 
-/// Whether `line` is text that stands between boards: `Board 2:`, `Output: false`, `end`.
+/// Whether `line` is text that stands between boards: `Board 2:`, `Your move: 5`, `Output: false`, `end`.
 pub fn is_caption(line: &str) -> bool {
     const NUMBERED: [&str; 7] = ["board", "case", "example", "game", "position", "test", "test case"];
     let line = line.trim().to_lowercase();
     let noun = line.trim_end_matches(|char: char| char.is_ascii_digit() || " #.".contains(char));
+    let is_move = |reply: &str| {
+        reply.len() < 7 && reply.chars().all(|char| char.is_ascii_digit() || " ,".contains(char))
+    };
     line.ends_with(':')
+        || line.rsplit_once([':', '?']).is_some_and(|(prompt, reply)| has_word(prompt) && is_move(reply))
         || line == "end"
         || noun.len() < line.len() && NUMBERED.contains(&noun)
         || ["output:", "explanation:"].iter().any(|start| line.starts_with(start))
@@ -76,7 +78,8 @@ pub fn resembles_board(notation: &Notation, text: &str) -> bool {
     let words = text.split(|char: char| char.is_whitespace() || ",;|\"'[]".contains(char));
     let words = words.filter(|word| !word.is_empty());
     let is_cell = |word: &&str| {
-        *word == "?" || matches!(notation.token(word), Token::Mark(_) | Token::Empty | Token::Number(-1..=2))
+        *word == "?"
+            || matches!(notation.token(word), Token::Mark(_) | Token::Empty(_) | Token::Number(-1..=2))
     };
     let cells = words.clone().filter(is_cell).count();
     let is_a_list_of_cells = cells >= 3 && 2 * cells >= words.clone().count();
@@ -96,13 +99,23 @@ pub fn resembles_board(notation: &Notation, text: &str) -> bool {
 /// Whether a comment or a caption has a board in it, other than the empty one, which any rule could pass for.
 pub fn hides_board(notation: &Notation, line: &str) -> bool {
     let body = line.trim_start_matches(['#', '%', '/', ' ']);
-    let is_member = body.starts_with('"') && body.contains("\":");
-    let whole = || if is_member { format!("{{{body}}}") } else { body.to_owned() };
-    let has_marks =
-        |record: Record| record.board().is_ok_and(|board| board.marks().any(|mark| mark.is_some()));
+    let has_marks = |entry: Result<InputEntry, _>| {
+        entry.and_then(InputEntry::into_board).is_ok_and(|board| board.marks().any(|mark| mark.is_some()))
+    };
+    let in_parts = || {
+        let strings: Vec<&str> = body.split(['"', '\'']).skip(1).step_by(2).collect();
+        let words = body.split(|char: char| char.is_whitespace() || ",;:\"'[]{}()".contains(char));
+        let words = words.filter(|word| !word.is_empty());
+        let cells: Vec<Token> = words.clone().map(|word| notation.token(word)).collect();
+        let mut runs = cells.split(|cell| !cell.is_known());
+        let is_mark = |cell: &Token| matches!(cell, Token::Mark(_) | Token::Number(1));
+        let as_rows = |rows: &[&str]| line::read_rows(notation, rows.iter().copied(), Padding::Exact);
+        words.chain(strings.iter().copied()).any(|part| has_marks(line::read(notation, part)))
+            || strings.windows(notation.height).map(as_rows).any(has_marks)
+            || runs.any(|run| run.len() >= notation.game.cell_count() && run.iter().any(is_mark))
+    };
     !notation.is_nested
-        && (resembles_board(notation, body) || line::read(notation, body).is_ok())
-        && Reader::inside(notation, &whole()).flatten().any(has_marks)
+        && (has_marks(line::read(notation, body)) || resembles_board(notation, body) && in_parts())
 }
 
 /// Whether `word` is mostly marks and empty cells. The letters `b` and `e` do not count, since prose has
@@ -113,8 +126,10 @@ fn resembles_cells(notation: &Notation, word: &str) -> bool {
     let is_decoration = word.chars().all(|char| char == '-') || word.chars().all(|char| char == '_');
     let is_digits =
         length == notation.game.cell_count() && length > 4 && word.bytes().all(|byte| byte.is_ascii_digit());
-    let starts_a_board =
-        length == notation.game.cell_count().max(5) && word.chars().take(2).all(|char| "XO.".contains(char));
+    let size = notation.game.cell_count().max(5);
+    let slips = word.chars().take(size).filter(|&char| !"XOxo.b012".contains(char)).count();
+    let starts_a_board = length >= size && slips <= 1
+        || length == size && word.chars().take(2).all(|char| "XO.".contains(char));
     let is_mostly_cells = length >= 3 && cells == length || length >= 5 && 5 * cells >= 3 * length;
     is_digits || starts_a_board || is_mostly_cells && !is_decoration
 }
@@ -146,19 +161,6 @@ pub fn is_rule(line: &str) -> bool {
     let is_joint = |char| matches!(char, '+' | '|' | ':' | ' ' | '\t' | '\u{2500}'..='\u{257f}');
     line.chars().all(|char| is_stroke(char) || is_joint(char))
         && line.chars().filter(|&char| is_stroke(char)).count() > 1
-}
-
-/// Whether `text`, which follows a title or a header, is a rule. It may be the empty board only where the
-/// board after it writes its empty cells as dashes too.
-pub(super) fn is_underline(input: &mut Input, text: &str) -> bool {
-    if !is_rule(&text.replace([',', ';'], " ")) {
-        return false;
-    }
-    let is_dashed_board = |next: &str| {
-        let is_board = |field: &str| line::read(&input.notation, field).is_ok();
-        next.contains(['-', '_']) && !next.contains(['.', '/']) && text.len() == next.len() && is_board(next)
-    };
-    !input.source.peek(1).is_some_and(is_dashed_board)
 }
 
 /// Whether `text` writes out an empty cell, so that a space in it is none.

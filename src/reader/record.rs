@@ -1,6 +1,7 @@
 //! Where every part of an input ends: as a record, which may be an error, or as skipped.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 
 use serde::Serialize;
 
@@ -29,10 +30,6 @@ impl Record {
     pub fn board(&self) -> Result<Board, ParseError> {
         self.entry.clone()?.into_board()
     }
-
-    pub(super) fn new(line: u64, entry: Result<InputEntry, ParseError>) -> Record {
-        Record { line, entry, fields: Vec::new() }
-    }
 }
 
 /// A column of a table's row, a member of a JSON object, or a word beside a board.
@@ -49,9 +46,100 @@ pub struct Field {
     pub holds_entry: bool,
 }
 
-impl Field {
-    pub(super) fn new(name: Option<&str>, text: &str, holds_entry: bool) -> Field {
-        Field { name: name.map(str::to_owned), text: text.to_owned(), is_json: false, holds_entry }
+/// A [`Record`] as the readers make it. A file may have millions, so its fields share one string.
+#[derive(Debug)]
+pub struct RawRecord {
+    pub line: u64,
+    pub entry: Result<InputEntry, ParseError>,
+    pub fields: Fields,
+}
+
+impl RawRecord {
+    pub(super) fn new(line: u64, entry: Result<InputEntry, ParseError>) -> RawRecord {
+        RawRecord { line, entry, fields: Fields::default() }
+    }
+
+    pub(super) fn into_record(self) -> Record {
+        let owned = |FieldRef { name, text, is_json, holds_entry }| Field {
+            name: name.map(str::to_owned),
+            text: text.to_owned(),
+            is_json,
+            holds_entry,
+        };
+        Record { line: self.line, fields: self.fields.iter().map(owned).collect(), entry: self.entry }
+    }
+}
+
+/// A view of a [`Field`].
+#[derive(Clone, Copy)]
+pub struct FieldRef<'a> {
+    pub name: Option<&'a str>,
+    pub text: &'a str,
+    pub is_json: bool,
+    pub holds_entry: bool,
+}
+
+/// The fields of one record.
+#[derive(Debug, Default)]
+pub struct Fields {
+    /// The name and the text of each, end to end.
+    text: String,
+    spans: Vec<Span>,
+}
+
+#[derive(Debug)]
+struct Span {
+    name: Option<Range<usize>>,
+    text: Range<usize>,
+    is_json: bool,
+    holds_entry: bool,
+}
+
+impl Fields {
+    pub(super) fn push(&mut self, FieldRef { name, text, is_json, holds_entry }: FieldRef) {
+        if self.spans.is_empty() {
+            // Room for a usual row, since growing takes longer than reading it.
+            self.text.reserve(128);
+            self.spans.reserve(10);
+        }
+        let mut store = |text: &str| {
+            self.text.push_str(text);
+            self.text.len() - text.len()..self.text.len()
+        };
+        self.spans.push(Span { name: name.map(&mut store), text: store(text), is_json, holds_entry });
+    }
+
+    pub(super) fn push_text(&mut self, name: Option<&str>, text: &str, holds_entry: bool) {
+        self.push(FieldRef { name, text, is_json: false, holds_entry });
+    }
+
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.spans[..])
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = FieldRef<'_>> + DoubleEndedIterator {
+        self.spans.iter().map(|span| self.field(span))
+    }
+
+    /// The field with this `name` that has `earlier` of the same name before it.
+    #[inline]
+    pub fn named(&self, name: Option<&str>, earlier: usize) -> Option<FieldRef<'_>> {
+        // Names are short and mostly differ at once, so a call of `memcmp` would cost more than it saves.
+        let is_it = |span: &&Span| match (&span.name, name) {
+            (Some(own), Some(name)) => {
+                own.len() == name.len() && self.text.as_bytes()[own.clone()].iter().eq(name.as_bytes())
+            }
+            (own, name) => own.is_none() && name.is_none(),
+        };
+        self.spans.iter().filter(is_it).nth(earlier).map(|span| self.field(span))
+    }
+
+    #[inline]
+    fn field(&self, span: &Span) -> FieldRef<'_> {
+        let (name, text) = (span.name.clone().map(|name| &self.text[name]), &self.text[span.text.clone()]);
+        FieldRef { name, text, is_json: span.is_json, holds_entry: span.holds_entry }
     }
 }
 
@@ -71,19 +159,27 @@ pub struct Skipped {
 
 impl Skipped {
     const LISTED: usize = 20;
+
+    /// Adds what was skipped in a `later` input.
+    pub(crate) fn add(&mut self, later: &Skipped) {
+        self.count += later.count;
+        self.first_line = self.first_line.or(later.first_line);
+        self.boards += later.boards;
+        self.board_lines.extend(later.board_lines.iter().take(Skipped::LISTED - self.board_lines.len()));
+    }
 }
 
 /// The records that wait to be yielded, and the account of all else.
 #[derive(Default)]
 pub struct RecordSink {
-    pub ready: VecDeque<Record>,
+    pub ready: VecDeque<RawRecord>,
     /// How many records there have been.
     pub count: u64,
     pub skipped: Skipped,
 }
 
 impl RecordSink {
-    pub fn push(&mut self, record: Record) {
+    pub fn push(&mut self, record: RawRecord) {
         self.count += 1;
         self.ready.push_back(record);
     }
@@ -91,7 +187,7 @@ impl RecordSink {
     /// Passes over a line or a value, which is an error if it has a board.
     pub fn skip(&mut self, line: u64, has_board: bool) {
         if has_board {
-            return self.push(Record::new(line, Err(Problem::StrayBoard.into())));
+            return self.push(RawRecord::new(line, Err(Problem::StrayBoard.into())));
         }
         self.skipped.count += 1;
         self.skipped.first_line = Some(self.skipped.first_line.map_or(line, |first| first.min(line)));
@@ -104,15 +200,5 @@ impl RecordSink {
         if self.skipped.board_lines.len() < Skipped::LISTED {
             self.skipped.board_lines.push(line);
         }
-    }
-
-    /// Makes errors of those, since the file has turned out to be a table.
-    pub fn refuse_commented_boards(&mut self) {
-        for line in std::mem::take(&mut self.skipped.board_lines) {
-            self.skipped.count -= 1;
-            self.skipped.boards -= 1;
-            self.skip(line, true);
-        }
-        self.skipped.first_line.take_if(|_| self.skipped.count == 0);
     }
 }

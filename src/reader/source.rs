@@ -26,6 +26,8 @@ pub struct TextSource<'a> {
     /// The ends of the lines looked at so far, as places in `text`.
     line_ends: VecDeque<usize>,
     lines_passed: u64,
+    /// Whether the text that has been passed is kept, so that it can be read again.
+    is_kept: bool,
     is_after_carriage_return: bool,
     failure: Option<InputError>,
 }
@@ -42,6 +44,20 @@ impl<'a> TextSource<'a> {
         let mut source = TextSource::default();
         source.append(text);
         source
+    }
+
+    /// Keeps the text from its first line on, until [`TextSource::rewind`]. Only its start can be read so.
+    pub fn keep(&mut self) {
+        self.is_kept = true;
+    }
+
+    pub fn has_kept_enough(&self) -> bool {
+        self.is_kept && self.start > MAX_AHEAD_BYTES
+    }
+
+    pub fn rewind(&mut self) {
+        (self.is_kept, self.start, self.lines_passed) = (false, 0, 0);
+        self.line_ends.clear();
     }
 
     /// The number of the current line.
@@ -132,9 +148,11 @@ impl<'a> TextSource<'a> {
         if self.has_ended() {
             return false;
         }
-        self.text.drain(..self.start);
-        self.line_ends.iter_mut().for_each(|end| *end -= self.start);
-        self.start = 0;
+        if !self.is_kept {
+            self.text.drain(..self.start);
+            self.line_ends.iter_mut().for_each(|end| *end -= self.start);
+            self.start = 0;
+        }
         let before = self.text.len();
         while self.text.len() == before
             && let Some(next_piece) = &mut self.input

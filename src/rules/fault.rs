@@ -126,6 +126,12 @@ impl Fault {
     pub fn verdict(&self, board: &Board) -> FaultyStatus {
         (self.judge)(board, Facts::of(board))
     }
+
+    /// The same for any checker, with one scan of `board` between them.
+    pub(crate) fn verdicts(board: &Board) -> impl Fn(&Fault) -> FaultyStatus {
+        let facts = Facts::of(board);
+        move |fault| (fault.judge)(board, facts)
+    }
 }
 
 fn exact(board: &Board, facts: Facts) -> FaultyStatus {

@@ -31,28 +31,112 @@ fn each(report: &Value, list: &str, key: &str) -> Value {
 #[test]
 fn the_meaning_is_found_in_any_usual_spelling() {
     for (labels, meaning) in [
-        ("true,true,true,true,true,false,false", "valid"),
-        ("YES,YES,YES,YES,YES,NO,NO", "valid"),
-        ("1,1,1,1,1,0,0", "valid"),
         ("valid,valid,valid,valid,valid,invalid,invalid", "valid"),
         ("positive,negative,negative", "x-won"),
-        ("1,0,0,0", "x-won"),
         ("x-won,o-won,draw,ongoing,ongoing,too-many-x,played-after-win", "status"),
         ("the first player won,the second player won,draw,first,second,illegal,illegal", "status"),
         ("win,win,draw,ongoing,ongoing,error: X went twice,error", "status"),
         ("X wins,O wins,No winner,No winner,No winner", "status"),
+        // On finished boards a winner is a value too, so there is nothing to ask.
         ("X,O,draw", "status"),
         ("x-wins,o-wins,draw,x-wins,draw", "value"),
-        ("1,-1,0,1,0", "value"),
-        ("loss,loss,draw,win,draw", "value"),
     ] {
-        let table = labelled("label", labels);
-        let bare = table.split_once('\n').unwrap().1;
-        for content in [&table, bare, &bare.replace(',', " ")] {
-            let report = audit(content, "--json").exits(0).json();
+        for content in with_and_without_header(labels) {
+            let report = audit(&content, "--json").exits(0).json();
             assert_eq!(each(&report, "labels", "meaning"), json!([meaning]), "{content}");
         }
     }
+}
+
+fn with_and_without_header(labels: &str) -> [String; 3] {
+    let table = labelled("label", labels);
+    let bare = table.split_once('\n').unwrap().1;
+    [bare.to_owned(), bare.replace(',', " "), table]
+}
+
+#[test]
+fn a_spelling_with_several_meanings_gets_a_question_that_says_how_each_fares() {
+    for (labels, flags) in [
+        ("true,true,true,true,true,false,false", "--label valid"),
+        ("YES,YES,YES,YES,YES,NO,NO", "--label valid"),
+        ("1,1,1,1,1,0,0", "--label valid"),
+        ("1,0,0,0", "--label x-won"),
+        ("1,-1,0,1,0", "--label value --label-view x"),
+        ("loss,loss,draw,win,draw", "--label-view mover"),
+    ] {
+        for content in with_and_without_header(labels) {
+            assert_eq!(audit(&content, "").fails_with(&format!("try {flags} (0 of ")).stdout, "");
+            audit(&content, flags).exits(0);
+        }
+    }
+}
+
+#[test]
+fn a_conventional_name_decides_however_wrong_its_labels_are() {
+    let wrong = |content: &str| audit(content, "--json").exits(1).json()["wrong_count"].clone();
+    assert_eq!(wrong("board,expected\nX../.../...,false\nXO./.../...,false\n"), 2);
+    assert_eq!(wrong("board,class\nX../.../...,positive\nXO./.../...,positive\n"), 2);
+    assert_eq!(wrong("board,valid,result\nX../.../...,true,x-won\nXO./.../...,true,o-won\n"), 2);
+    assert_eq!(wrong(r#"{"board": "XOO/X.O/.X.", "score": 2, "move_scores": [0,0,0,0,1,0,-2,0,-1]}"#), 1);
+    // The second opinion may stop the run, but takes no other meaning itself.
+    audit(&labelled("expected", "true,false,false,false"), "")
+        .fails_with("try --label x-won, or keep the usual reading with --label valid");
+}
+
+#[test]
+fn the_report_gives_the_flags_of_its_layout_and_the_columns_that_it_left() {
+    for (content, flags) in [
+        (labelled("expected", "true,true,false"), ""),
+        (labelled("value", "1,-1,0,1,1"), "--label-view x --first x"),
+        ("70;x;o;b;b;x;b;b;b;b;negative\n".to_owned(), ""),
+        (
+            "c2,c1,c3,c4,c5,c6,c7,c8,c9,valid,status\n1,-1,0,0,0,0,0,0,0,true,draw\n".to_owned(),
+            "--symbols -1,1,0",
+        ),
+        (r#"{"grid": ".../XOO/.X.", "move": 6}"#.to_owned(), "--move-format cell-0"),
+    ] {
+        let report = audit(&content, &format!("--json {flags}")).json();
+        let read_as: Vec<String> = serde_json::from_value(report["read_as"].clone()).unwrap();
+        assert_eq!(audit(&content, &format!("--json {}", read_as.join(" "))).json(), report, "{read_as:?}");
+    }
+    let report = audit("board,valid,value\nX../.../...,true,0.5\n", "--json").exits(0).json();
+    assert_eq!(report["unchecked"], json!(["value"]));
+    assert_eq!(
+        report["read_as"].to_string().replace('"', ""),
+        "[--dialect,csv,--board-column,board,--label,valid,--label-column,valid]"
+    );
+}
+
+#[test]
+fn several_files_or_a_folder_make_one_report() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir_all(sandbox.path("set/deep")).unwrap();
+    sandbox.write("set/a.json", r#"{"grid": ["X..", "...", "..."], "valid": true}"#);
+    sandbox.write("set/deep/b.csv", "board,status\nXXX/OO./...,x-won\nX../.../...,draw\n");
+    sandbox.write("set/.hidden", "no board");
+    for paths in ["set", "set/a.json set/deep/b.csv"] {
+        let report = sandbox.run(&format!("audit cases {paths} --json -o out.csv")).exits(1).json();
+        assert_eq!((&report["cases"], each(&report, "wrong", "line")), (&json!(3), json!([3])));
+        assert!(report["wrong"][0]["file"].as_str().unwrap().ends_with("b.csv"));
+        let rows = String::from_utf8(sandbox.read("out.csv")).unwrap();
+        assert!(
+            rows.starts_with("grid,valid,board,status,verdict,truth,file\n") && rows.ends_with("b.csv\n"),
+            "{rows}"
+        );
+    }
+    assert!(sandbox.run("audit cases set").stdout.contains("b.csv): X../.../..."));
+    sandbox.write("set/notes.txt", "Nothing here");
+    assert_eq!(
+        sandbox.run("audit cases set --json").fails_with("notes.txt: line 1").json()["wrong_count"],
+        1
+    );
+}
+
+#[test]
+fn no_move_is_right_only_where_there_is_none() {
+    let content = "board,move\nXXX/OO./...,-1\nXX./.../...,\nXOX/XOO/OXX,null\nX../.../...,-1\nXO./.../...,\nXXX/OO./...,5\n";
+    let report = audit(content, "--move-format cell-0 --json").exits(1).json();
+    assert_eq!((each(&report, "wrong", "case"), &report["without_move"]), (json!([4, 5, 6]), &json!(3)));
 }
 
 #[test]
@@ -70,14 +154,13 @@ fn wrong_labels_are_listed_with_the_truth() {
 
 #[test]
 fn doubt_is_an_error_that_names_the_flag() {
-    let either = "board,label\nXXX/OO./...,true\nXOO/X../X..,true\n";
-    audit(either, "").fails_with("--label valid or --label x-won");
-    audit(either, "--label x-won").exits(0);
+    // Both meanings give the same verdicts here.
+    audit("board,label\nXXX/OO./...,true\nXOO/X../X..,true\n", "").exits(0);
 
     let two = "board,a,b\nXXX/OO./...,true,true\n.../.../...,true,false\n";
-    audit(two, "").fails_with("both `a` and `b`");
-    assert_eq!(audit(two, "--label x-won --json").exits(0).json()["labels"][0]["column"], "b");
-    audit(two, "--label-column a").exits(0);
+    audit(two, "").fails_with("--label valid --label-column a (0 of 2 wrong)");
+    audit(two, "--label x-won")
+        .fails_with("--label-column b (0 of 2 wrong) or --label-column a (1 of 2 wrong)");
     audit(two, "--label-column 3 --label valid").exits(1);
     audit(two, "--label-column c").fails_with("`a`, `b`");
 
@@ -87,7 +170,7 @@ fn doubt_is_an_error_that_names_the_flag() {
 }
 
 #[test]
-fn a_sorted_data_set_is_read_until_its_meaning_shows() {
+fn a_sorted_data_set_has_the_meaning_of_its_spelling() {
     let sandbox = Sandbox::new();
     let mut rows = sandbox.run("export --game 3x4k3 --set finished --json --sample 6000").json_lines();
     rows.sort_by_key(|row| row["status"] != "x-won");
@@ -193,7 +276,7 @@ fn missed_faults_are_those_that_would_pass_and_their_examples_close_the_gaps() {
     };
     let mut boards = BOARDS.map(parse).to_vec();
 
-    let report = audit(&file(&boards), "--json").exits(0).json();
+    let report = audit(&file(&boards), "--label valid --json").exits(0).json();
     let would_pass = Fault::ALL.iter().filter(|fault| {
         boards.iter().all(|board| fault.verdict(board).unwrap().is_some() == truth(board).is_some())
             && every_board(Game::TIC_TAC_TOE).any(|board| fault.verdict(&board).unwrap() != truth(&board))
@@ -210,7 +293,7 @@ fn missed_faults_are_those_that_would_pass_and_their_examples_close_the_gaps() {
             .iter()
             .map(|it| parse(it.as_str().unwrap())),
     );
-    let report = audit(&file(&boards), "--json").exits(0).json();
+    let report = audit(&file(&boards), "--label valid --json").exits(0).json();
     assert_eq!(each(&report, "missed_faults", "fault"), json!(["last-cell-win-is-draw"]));
     assert_eq!(report["missed_faults"][0]["needs_status"], true);
 }
@@ -342,11 +425,17 @@ fn decided(header: &str, labels: [&str; 3]) -> String {
 }
 
 #[test]
-fn the_view_of_a_value_is_found_by_solving_or_asked_for() {
-    for (labels, view) in [(["1", "1", "-1"], "x"), (["loss", "win", "win"], "mover")] {
-        let report = audit(&decided("value", labels), "--json").exits(0).json();
-        assert_eq!(each(&report, "labels", "view"), json!([view]));
-    }
+fn the_view_of_a_value_is_asked_for_unless_the_views_agree() {
+    audit(&decided("value", ["1", "1", "-1"]), "")
+        .fails_with("try --label-view x (0 of 3 wrong) or --label-view mover (2 of 3 wrong)");
+    let with_x_to_move = "board,value\n".to_owned() + &"XX./OO./...,win\n".repeat(5000);
+    audit(&with_x_to_move, "").exits(0);
+    assert_eq!(
+        audit(&(with_x_to_move + "XX./OO./X..,win\n"), "")
+            .fails_with("--label-view mover (0 of 5,001")
+            .stdout,
+        ""
+    );
     let torn = decided("value", ["1", "1", "1"]);
     audit(&torn, "").fails_with("--label-view");
     for (view, wrong) in [("x", 3), ("mover", 1)] {
@@ -354,8 +443,8 @@ fn the_view_of_a_value_is_found_by_solving_or_asked_for() {
         assert_eq!(each(&report, "wrong", "case"), json!([wrong]));
     }
     // With no table, only a search shows that O completes the fourth column.
-    let report = audit("board,value\n...../...../X..O./X..O./XX.O.,1\n", "--game 5x5k4 --json");
-    assert_eq!(each(&report.exits(0).json(), "labels", "view"), json!(["mover"]));
+    audit("board,value\n...../...../X..O./X..O./XX.O.,1\n", "--game 5x5k4")
+        .fails_with("--label-view mover (0 of 1");
 }
 
 #[test]
@@ -375,11 +464,11 @@ fn a_score_counts_the_marks_that_the_winner_has_left() {
 
 #[test]
 fn labels_may_have_other_words_and_numbers() {
-    audit(&labelled("sieg", "Ja,nein,nein"), "--label x-won").fails_with("try --label-words ja,nein");
-    audit(&labelled("sieg", "Ja,nein,nein"), "").fails_with("try --label-words ja,nein");
+    audit(&labelled("sieg", "Ja,nein,nein"), "--label x-won").fails_with("try --label-words ja,nein ");
+    audit(&labelled("sieg", "Ja,nein,nein"), "").fails_with("try --label-words ja,nein ");
     let untried = audit(&labelled("sieg", "eins,zwei,drei"), "").fails_with("expected true or false");
     assert!(!untried.stderr.contains("--"), "{untried:?}");
-    audit(&labelled("sieg", "Ja,nein,nein"), "--label-words ja,nein").exits(0);
+    audit(&labelled("sieg", "Ja,nein,nein"), "--label x-won --label-words ja,nein").exits(0);
     audit(&labelled("y", "1,-1,-1,-1"), "--label x-won").exits(0);
 
     let numbered = |label| format!("board,winner\n222110000,{label}\n111220200,1\n212211122,0\n");
@@ -403,7 +492,7 @@ fn rows_that_are_written_again_keep_their_fields_and_read_back() {
 
     for content in [
         "board,note,valid,@x\n-X-/---/---,'tis,true,\"=a\nb'\"\nXX-/---/---,'q',true,-\nOO-/---/---,,false,\n",
-        "-X-/---/--- yes\nXX-/---/--- yes\nOO-/---/--- no\n",
+        "-X-/---/--- valid\nXX-/---/--- valid\nOO-/---/--- invalid\n",
     ] {
         sandbox.write("cases", content);
         for (input, output) in
@@ -425,7 +514,7 @@ fn rows_that_are_written_again_keep_their_fields_and_read_back() {
 
 #[test]
 fn a_case_that_is_commented_out_is_reported() {
-    let ran = audit("# Openings\nXO./.X./... true\n# XX./.../... true\n", "--json").exits(0);
+    let ran = audit("# Openings\nXO./.X./... valid\n# XX./.../... valid\n", "--json").exits(0);
     assert_eq!(ran.json()["skipped"], json!({"count": 2, "first_line": 1, "boards": 1, "board_lines": [3]}));
     assert_eq!(ran.stderr, "");
     audit("board,valid\nXO./.X./...,true\n#XX./.../...,true\n", "").fails_with("line 3");
@@ -465,8 +554,7 @@ fn a_score_for_each_move_is_checked() {
         let report = audit(&file(right), "--json").exits(0).json();
         assert_eq!(each(&report, "labels", "column"), json!(["score", "move_scores"]));
     }
-    let report =
-        audit(&file("[null,null,null,null,-1,null,2,null,2]"), "--label score --json").exits(1).json();
+    let report = audit(&file("[null,null,null,null,-1,null,2,null,2]"), "--json").exits(1).json();
     assert_eq!(each(&report, "wrong", "expected"), json!(["[null,null,null,null,-1,null,2,null,1]"]));
     audit("XOO/X.O/.X.,,,,,-1,,2,,1\n", "--board-column 1 --label-column 2-10").exits(0);
 }

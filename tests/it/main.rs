@@ -22,6 +22,8 @@ mod levels;
 mod minimax;
 mod opening;
 mod oracle;
+#[cfg(feature = "serve")]
+mod paste;
 mod play;
 mod puzzles;
 mod readings;

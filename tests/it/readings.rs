@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
+use std::time::Duration;
 
 use fastrand::Rng;
 use noughts::Player;
@@ -22,7 +23,7 @@ fn run(line: &str, input: &str) -> Ran {
 /// The flags of the first reading that a message offers.
 fn advice(ran: &Ran) -> &str {
     let (_, rest) = ran.stderr.split_once(": try ").unwrap_or_else(|| panic!("no advice in {ran:?}"));
-    [", or ", " or ", " (for", "\n"].iter().fold(rest, |rest, end| rest.split(end).next().unwrap())
+    [", or ", " or ", " (", "\n"].iter().fold(rest, |rest, end| rest.split(end).next().unwrap())
 }
 
 /// How a file is written.
@@ -104,8 +105,7 @@ fn a_right_file_in_any_reading_has_nothing_wrong_or_gets_a_question() {
             ran = sandbox.run(&line);
             questions += 1;
         }
-        let is_asked = ran.code == 2 && ran.stdout.is_empty() && ran.stderr.contains("choose with --label");
-        assert!(ran.code == 0 || is_asked, "{form:?}\n{line}\n{rows}{ran:#?}");
+        assert!(ran.code == 0, "{form:?}\n{line}\n{rows}{ran:#?}");
     }
     assert!(questions > 15, "only {questions} files were in doubt");
 }
@@ -120,7 +120,13 @@ fn the_question_names_a_flag_for_each_reading_and_a_flag_wins() {
     }
     assert_eq!(run("check --game connect-four", by_columns(2).trim_end()).exits(2).stdout, "");
     run("check 200000000 210200000", "")
-        .fails_with("--symbols 2,1,0, or keep the usual reading with --symbols 1,2,0");
+        .fails_with("try --symbols 2,1,0 or --first o or --to-move x, or keep the usual reading with --first x --symbols 1,2,0");
+    let upside_down = "[[1,2,0],[0,0,0]]\n[[1,2,1],[0,2,0]]\n";
+    assert_eq!(advice(&run("check --game 2x3k3-gravity", upside_down).exits(2)), "--order rows-up");
+    assert_eq!(
+        advice(&run("check", "O..\n...\n...\n\nOX.\n...\n...\n\nOXO\n...\n...\n").exits(2)),
+        "--first o"
+    );
 }
 
 #[test]
@@ -132,19 +138,57 @@ fn bad_boards_are_still_judged() {
     // The second score is wrong, though its sign is right.
     run("audit cases -", "XO./.X./... -2\nXX./OO./... 2\nXX./OO./X.. 2\nXO./.X./... -2\nXX./OO./... 3\n")
         .exits(1);
-    // Letters leave no doubt about who is X.
-    run("check", "O../.../...\n.O./.../...\n").exits(1);
+    // Neither starter makes all of these right.
+    run("check", "O../.../...\n.O./.../...\nX../.../...\n").exits(1);
     // One board is too little to go by.
     assert_eq!(advice(&run("check 200000000", "").exits(1)), "--symbols 2,1,0");
 }
 
 #[test]
-fn moves_that_fit_only_from_0_are_read_so() {
+fn a_0_among_moves_is_asked_about_unless_the_last_column_is_there_too() {
     let command = "check --game connect-four --moves-column 1";
-    let ran = run(command, "3306\n00\n").exits(0);
-    assert!(ran.stderr.contains("--move-format column-0") && ran.stdout.contains("X..X..O"), "{ran:?}");
+    let asked = run(command, "3346\n12\n105\n").fails_with("--move-format column (1 of 3 wrong)");
+    assert_eq!((advice(&asked), &*asked.stdout), ("--move-format column-0", ""));
     run(&format!("{command} --move-format column"), "3306\n00\n").exits(1);
-    run(command, "3307\n01\n").exits(1);
+    assert!(run(command, "3347\n01\n").exits(1).stdout.contains("off-board"));
+}
+
+#[test]
+fn wrong_labels_of_the_same_spelling_never_pass() {
+    let (mut rng, sandbox) = (Rng::with_seed(31), Sandbox::new());
+    let minimax = Minimax::of("3x3k3");
+    let mut boards: Vec<&Vec<u8>> = minimax.verdicts.keys().collect();
+    boards.sort();
+    // Each has its names, its labels, and which of those is true of a board.
+    type Truth<'a> = &'a dyn Fn(&Vec<u8>) -> usize;
+    let winner = |cells: &Vec<u8>| minimax.verdicts[cells].0.winner();
+    let for_x: Truth = &|cells| winner(cells).map_or(2, |winner| usize::from(winner == Player::O));
+    let for_mover: Truth = &|cells| winner(cells).map_or(2, |winner| usize::from(winner != mover(cells)));
+    let status: Truth = &|cells| if minimax.children(cells).is_empty() { for_x(cells) } else { 3 };
+    let kinds: [(&[&str], &[&str], Truth); 8] = [
+        (&["valid", "expected", "label", ""], &["true", "false"], &|_| 0),
+        (&["x_won", "class", "y", ""], &["1", "0"], &|cells| usize::from(status(cells) != 0)),
+        (&["class", ""], &["positive", "negative"], &|cells| usize::from(status(cells) != 0)),
+        (&["status", "expected", "result", ""], &["x-won", "o-won", "draw", "ongoing"], status),
+        (&["winner", "label", ""], &["X", "O", "tie", "pending"], status),
+        (&["value", "outcome", ""], &["x-wins", "o-wins", "draw"], for_x),
+        (&["value", "label", ""], &["1", "-1", "0"], for_x),
+        (&["value", "result", ""], &["win", "loss", "draw"], for_mover),
+    ];
+    for _ in 0..150 {
+        let (names, labels, truth) = rng.choice(kinds).unwrap();
+        let name = *rng.choice(names).unwrap();
+        // All are shifted alike, as by a sign error, or only some are.
+        let (shift, share) = (rng.usize(1..labels.len()), rng.choice([1, 1, 2, 10]).unwrap());
+        let row = |number: usize| {
+            let cells = *rng.choice(&boards).unwrap();
+            let label = (truth(cells) + if number.is_multiple_of(share) { shift } else { 0 }) % labels.len();
+            format!("{},{}\n", minimax.board(cells), labels[label])
+        };
+        let header = if name.is_empty() { String::new() } else { format!("board,{name}\n") };
+        let text = header + &(0..30).map(row).collect::<String>();
+        assert_ne!(sandbox.run_with(&["audit", "cases", "-"], &*text).code, 0, "{text}");
+    }
 }
 
 #[test]
@@ -167,28 +211,84 @@ fn advice_on_a_file_works() {
         "x,mask\n16514,4432406265987\n128,268517376\n",
         "x,mask\n13194139533440,13228499272576\n13194407968768,13194407985155\n",
         "id,board\n1,X....\n2,XO...\n",
+        // A plane for each player.
+        &format!("{}{}1\n", "0,".repeat(41), "1,".repeat(43)).repeat(2),
     ] {
         let refused = run("check --game connect-four", input).exits(2);
-        assert!(!refused.stderr.contains("--"), "{refused:?}");
+        assert!(!refused.stderr.contains(": try "), "{refused:?}");
     }
 }
 
 #[test]
-fn a_slow_pipe_that_was_misread_ends_in_an_error() {
+fn a_file_and_a_slow_pipe_give_the_same_output() {
+    let (mut rng, sandbox, minimax) = (Rng::with_seed(5), Sandbox::new(), Minimax::of("3x3k3-gravity"));
+    let mut statuses = [0; 3];
+    for _ in 0..40 {
+        let symbols =
+            rng.choice([["X", "O", "."], ["O", "X", "."], ["2", "1", "0"], ["R", "Y", "."]]).unwrap();
+        let form = Form {
+            is_columns_up: rng.bool(),
+            symbols,
+            has_moves_for_boards: rng.bool(),
+            first: rng.usize(0..=1),
+            label: "value",
+        };
+        let mut rows: Vec<String> = (0..rng.usize(2..8)).map(|_| form.row(&minimax, &mut rng)).collect();
+        if rng.bool() {
+            let damaged = rng.choice([
+                if form.has_moves_for_boards { "1111,draw\n" } else { "[X X X . . . . . .],draw\n" },
+                "4?,draw\n",
+            ]);
+            rows.insert(rng.usize(..=rows.len()), damaged.unwrap().to_owned());
+        }
+        let (text, command) = (
+            "start,value\n".to_owned() + &rows.concat(),
+            rng.choice(["check", "solve", "audit cases -"]).unwrap(),
+        );
+        let line = format!(
+            "{command} --game 3x3k3-gravity {}",
+            if form.has_moves_for_boards { "--moves-column 1" } else { "" }
+        );
+        let args: Vec<&str> = line.split_whitespace().collect();
+        sandbox.write("input", &text);
+        let whole = sandbox
+            .command(&args)
+            .stdin(std::fs::File::open(sandbox.path("input")).unwrap())
+            .output()
+            .unwrap();
+
+        let mut child = sandbox
+            .command(&args)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let mut input = child.stdin.take().unwrap();
+        for piece in text.split_inclusive([',', '\n']) {
+            std::thread::sleep(Duration::from_millis(5));
+            input.write_all(piece.as_bytes()).unwrap();
+        }
+        drop(input);
+        let slow = child.wait_with_output().unwrap();
+        assert_eq!((slow.status, slow.stdout), (whole.status, whole.stdout), "{line}\n{text}");
+        statuses[whole.status.code().unwrap() as usize] += 1;
+    }
+    assert!(statuses.iter().all(|&count| count > 0), "{statuses:?}");
+}
+
+#[test]
+fn a_program_that_waits_for_each_answer_gets_it() {
     let sandbox = Sandbox::new();
-    let mut command = sandbox.command(&["check", "--game", "connect-four"]);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox.command(&["check"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut answers) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for board in by_columns(3).lines() {
+    for board in ["O../.../...", ".O./.../..."] {
         writeln!(input, "{board}").unwrap();
-        assert!(answers.next().unwrap().unwrap().contains("floating-mark"));
+        assert!(answers.next().unwrap().unwrap().contains("too-many-o"));
     }
     drop(input);
-    let output = child.wait_with_output().unwrap();
-    assert!(String::from_utf8(output.stderr).unwrap().contains("the answers above are in doubt"));
-    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
 
 #[test]

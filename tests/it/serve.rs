@@ -10,20 +10,20 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-struct Server {
+pub struct Server {
     child: Child,
     address: String,
 }
 
 #[derive(Debug)]
-struct Reply {
+pub struct Reply {
     status: u16,
     head: String,
     body: String,
 }
 
 impl Server {
-    fn start(sandbox: &Sandbox, args: &[&str]) -> Server {
+    pub fn start(sandbox: &Sandbox, args: &[&str]) -> Server {
         let mut command = sandbox.command(&["serve", "--port", "0"]);
         let child = command.args(args).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let mut server = Server { child, address: String::new() };
@@ -42,7 +42,7 @@ impl Server {
         stream
     }
 
-    fn get(&self, target: &str) -> Reply {
+    pub fn get(&self, target: &str) -> Reply {
         Reply::read(self.send(&format!("GET {target}"), &self.address))
     }
 
@@ -80,7 +80,7 @@ impl Reply {
     }
 
     #[track_caller]
-    fn json(&self, status: u16) -> Value {
+    pub fn json(&self, status: u16) -> Value {
         assert_eq!(self.status, status, "{self:#?}");
         assert!(self.head.contains("content-type: application/json"), "{self:#?}");
         serde_json::from_str(&self.body).unwrap()

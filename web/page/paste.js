@@ -5,6 +5,14 @@
 import { byId, element, fill } from "./dom.js";
 import { MOVE_FORMATS, capitalised, describeGame } from "./words.js";
 
+/**
+ * A reading on offer. It may come with a text that stands in for the pasted one, and with what that took the cells for.
+ * @typedef {Reading & {text?: string | null, symbols?: string | null, order?: string | null}} Offer
+ */
+
+/** @type {Record<string, string>} */
+const ORDERS = { "rows-up": "rows from the bottom", columns: "columns from the top", "columns-up": "columns from the bottom" };
+
 export class PasteBox {
   #text = /** @type {HTMLTextAreaElement} */ (byId("text"));
   /** @type {Explorer["pasted"]} */
@@ -39,14 +47,15 @@ export class PasteBox {
     this.#drawn = pasted;
 
     const { text = "", chosen = null, all = [], problem = "" } = pasted ?? {};
-    const isOther = (/** @type {Reading} */ { game, move_format }) => game !== chosen?.game || move_format !== chosen.move_format;
-    const offers = all.filter(isOther).map((reading) => {
+    const isOther = (/** @type {Offer} */ offer) => offer.text || offer.game !== chosen?.game || offer.move_format !== chosen.move_format;
+    const offers = all.filter(isOther).map((/** @type {Offer} */ reading) => {
       const button = element("button", { type: "button" }, this.#describe(reading));
-      button.addEventListener("click", () => this.#explorer.paste(text, reading));
+      button.addEventListener("click", () => this.#explorer.paste(reading.text ?? text, reading));
       return button;
     });
     const note = (/** @type {string} */ words) => element("span", { class: "note" }, words);
-    const readAs = chosen?.move_format && `Read as ${MOVE_FORMATS[chosen.move_format]}.${offers.length ? " Or:" : ""}`;
+    const form = chosen?.move_format ? MOVE_FORMATS[chosen.move_format] : chosen && offers.length > 0 && "rows from the top";
+    const readAs = form && `Read as ${form}.${offers.length ? " Or:" : ""}`;
     byId("read-as").replaceChildren(...(readAs ? [note(readAs), ...offers] : []));
     byId("offers").replaceChildren(...(!chosen && offers.length ? [note("Read it as:"), ...offers] : []));
     fill(byId("text-problem"), chosen || !problem ? [] : [new Text(capitalised(problem))]);
@@ -59,11 +68,18 @@ export class PasteBox {
     for (const id of chosen ? ["grid", "answer"] : ["paste"]) byId(id).scrollIntoView({ block: "nearest" });
   }
 
-  /** @param {Reading} reading */
-  #describe({ game, move_format }) {
+  /** @param {Offer} reading */
+  #describe({ game, move_format, text, symbols, order }) {
     const { offered, spot } = this.#explorer;
-    if (move_format && game === spot.game.name) return capitalised(MOVE_FORMATS[move_format]);
     const offer = offered.find(({ name }) => name === game);
-    return offer ? describeGame(offer) : game;
+    const name = offer ? describeGame(offer) : game;
+    const [x, o] = symbols?.split(",") ?? [];
+    const ways = [
+      move_format && game === spot.game.name && MOVE_FORMATS[move_format],
+      move_format && text && "a digit for each move",
+      symbols && `with ${x} as X and ${o} as O`,
+      order && ORDERS[order],
+    ].filter(Boolean);
+    return game === spot.game.name && ways.length ? capitalised(ways.join(", ")) : [name, ...ways].join(", ");
   }
 }

@@ -98,6 +98,19 @@ test("a record of Connect Four is offered as that in any game", async ({ page })
   await lists(page, FOUR_MOVES);
 });
 
+test("other symbols, another order and a wrapped record are offered", async ({ page }) => {
+  await page.goto("./?game=connect-four");
+  await enter(page, "44 5\n3");
+  await button(page, "Columns from 1, a digit for each move").click();
+  await lists(page, FOUR_MOVES);
+  await enter(page, `${"......./".repeat(5)}.RRY...`);
+  await button(page, "With R as X and Y as O").click();
+  await shows(page, `${"......./".repeat(5)}.XXO...`);
+  await enter(page, `XO.....${"/.......".repeat(5)}`);
+  await button(page, "Rows from the bottom").click();
+  await shows(page, `${"......./".repeat(5)}XO.....`);
+});
+
 test("a link to any explorer is followed, and can be undone", async ({ page }) => {
   await page.goto("./?moves=r2c2");
   await enter(page, "https://games.example/noughts/?game=connect-four&moves=4453&step=3&hard=o#board");

@@ -1,29 +1,35 @@
 //! Answers for many boards: on all cores, in the order of the input, in constant memory.
 
-mod start;
+mod stream;
+mod summary;
 
-use std::fs::File;
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
+use std::time::Duration;
 
 use anyhow::Context;
-use start::Replayable;
+pub use stream::Stream;
+pub use summary::SkippedSummary;
+use summary::Summary;
 
-use super::args::NotationArgs;
+use super::args::{NotationArgs, TurnArgs};
 use super::flags::Flags;
 use super::hyphens;
-use super::notes::{self, SkippedSummary};
 use super::output::{self, Exit, Screen};
-use crate::game::Status;
+use crate::game::Game;
 use crate::hint::Terms;
-use crate::notation::{ParseError, parse_moves};
+use crate::notation::ParseError;
 use crate::parallel::OrderedMap;
-use crate::reader::readings::{Decision, Reading, Trial, decide, trial_length};
-use crate::reader::{InputEntry, Reader, Skipped, parse_entry, parse_move_list, read_entry};
-use crate::table::{AnswerError, Check, Referee};
-use crate::text::{Counted, Escaped, Thousands};
+use crate::reader::opinion::{self, Opinion, Trial};
+use crate::reader::reading::Reading;
+use crate::reader::sample::Sample;
+use crate::reader::{InputEntry, Reader, Skipped, read_entry, read_move_list};
+use crate::table::{AnswerError, Check};
+use crate::text::Escaped;
 
+/// Whoever feeds a pipe and is silent for so long is taken to be waiting for an answer.
+const PATIENCE: Duration = Duration::from_secs(1);
 /// The most cells in the boards that are answered together.
 const CHUNK_CELLS: usize = 1 << 16;
 
@@ -53,97 +59,60 @@ impl<F: Fn(&InputEntry, bool, &mut Vec<u8>) -> Result<Check, AnswerError> + Sync
 /// An entry, or what stood in its place, with its line or its number among the arguments.
 type Item = (u64, Result<InputEntry, ParseError>);
 
-/// Answers every board of the input.
-pub fn run(input: InputArgs, referee: &Referee, answer: impl Answerer) -> anyhow::Result<Exit> {
-    run_in_pieces(input, referee, usize::MAX, answer)
-}
-
-/// As [`run`], where an answer may take seconds: each is written as soon as those before it are.
-pub fn run_one_by_one(input: InputArgs, referee: &Referee, answer: impl Answerer) -> anyhow::Result<Exit> {
-    run_in_pieces(input, referee, 1, answer)
-}
-
-fn run_in_pieces(
+/// Answers every board of the input. The answers of up to `longest_piece` boards may wait for each other.
+pub fn run(
     input: InputArgs,
-    referee: &Referee,
+    game: Game,
+    turn: &TurnArgs,
     longest_piece: usize,
     answer: impl Answerer,
 ) -> anyhow::Result<Exit> {
     let InputArgs { boards, file: mut files, moves, json, notation } = input;
-    let usual = Reading::usual(referee.game(), notation.options());
-    let Reading { game, options, .. } = &usual;
-    let mut items: Vec<Item> =
-        (1..).zip(boards.iter().map(|text| parse_entry(*game, text, options))).collect();
-    items.extend(moves.as_ref().map(|list| (1, parse_move_list(*game, list, options))));
-    if items.is_empty() && files.is_empty() {
+    let usual = turn.reading(game, notation.options());
+    let read = if moves.is_some() { read_move_list } else { read_entry };
+    let arguments = moves.map_or(boards, |list| vec![list]);
+    if arguments.is_empty() && files.is_empty() {
         files.push("-".into());
     }
+    let may_draw = arguments.len() + files.len() == 1 && !json && Screen::detect().is_terminal;
+    let mut batch = Batch { answer, json, longest_piece, may_draw, summary: Summary::default() };
+    batch.answer_arguments(&usual, &arguments, read)?;
 
-    let is_single = items.len() + files.len() == 1;
-    let mut batch = Batch {
-        answer,
-        json,
-        longest_piece,
-        may_draw: is_single && !json && Screen::detect().is_terminal,
-        summary: Summary::default(),
-    };
-    // An argument that cannot be read has its own advice.
-    let are_read = !items.is_empty() && items.iter().all(|(_, entry)| entry.is_ok());
-    match are_read
-        .then(|| decide(&usual, |reading| try_arguments(referee, reading, &boards, moves.as_deref())))
-    {
-        Some(Decision::Ask(note)) => anyhow::bail!(Flags.message(&note)),
-        Some(Decision::Remark(note)) => {
-            batch.answer_chunk(None, &items)?;
-            output::report(format_args!("note: {}", Flags.message(&note)));
-        }
-        _ => batch.answer_chunk(None, &items)?,
-    }
-    let mut outcome = Exit::Agreed;
-    let (mut skipped_count, mut first_skipped) = (0, None);
+    let (mut outcome, mut skipped, mut skipped_in) = (Exit::Agreed, Skipped::default(), None);
     for path in &files {
-        let name = if path == Path::new("-") {
-            "standard input".to_owned()
-        } else {
-            Escaped::path(path).to_string()
-        };
-        let (skipped, fatal) = match open(path) {
-            Ok(input) => batch.answer_stream(&name, referee, &usual, Replayable::new(input))?,
+        let name = Stream::name_of(path);
+        let (more, fatal) = match open(path, &usual) {
+            Ok(stream) => batch.answer_stream(&Escaped::new(&name).to_string(), &usual, stream)?,
             Err(error) => (Skipped::default(), Some(error.to_string())),
         };
-        skipped_count += skipped.count;
-        first_skipped = first_skipped.or(skipped.first_line.map(|line| (name.clone(), line)));
         if let Some(error) = fatal {
-            output::report_error(format_args!("{name}: {error}"));
+            output::report_error(format_args!("{}: {error}", Escaped::new(&name)));
             outcome = Exit::Failed;
         }
+        skipped.add(&more);
+        skipped_in = skipped_in.or((more.count > 0 && files.len() > 1).then_some(name));
     }
     if batch.summary.total() > u64::from(files.is_empty()) {
-        let first = first_skipped.as_ref().map(|(name, line)| ((files.len() > 1).then_some(&**name), *line));
-        output::report(format_args!("{}{}", batch.summary, SkippedSummary { count: skipped_count, first }));
+        let skipped = SkippedSummary { skipped: &skipped, file: skipped_in.as_deref() };
+        output::report(format_args!("{}{skipped}", batch.summary));
     }
     Ok(outcome.max(batch.summary.outcome()))
 }
 
-fn try_arguments(referee: &Referee, reading: &Reading, boards: &[String], moves: Option<&str>) -> Trial {
-    let (Reading { game, options, .. }, mut trial) = (reading, Trial::default());
-    let moves = moves.map(|list| parse_moves(*game, list, options.move_format).map(InputEntry::Moves));
-    for entry in
-        boards.iter().take(trial_length(*game)).map(|text| read_entry(*game, text, options)).chain(moves)
-    {
-        trial.add(reading, &entry, |entry| notes::is_valid(referee, reading, entry));
-    }
-    trial
-}
-
-fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
-    if path != Path::new("-") {
-        return Ok(Box::new(File::open(path)?));
-    }
-    if io::stdin().is_terminal() {
+/// The stream at `path`, with as much of its start as the second opinion needs.
+fn open(path: &Path, usual: &Reading) -> io::Result<Stream> {
+    let is_typed = path == Path::new("-") && io::stdin().is_terminal();
+    if is_typed {
         output::report("Type or paste boards; Ctrl-D ends.");
     }
-    Ok(Box::new(io::stdin()))
+    Stream::open(path, usual, |stream| {
+        let is_worth_waiting = !is_typed && opinion::is_open(usual, |trial| try_start(stream, trial));
+        Some(if is_worth_waiting { PATIENCE } else { Duration::ZERO })
+    })
+}
+
+fn try_start(stream: &Stream, trial: &mut Trial) {
+    stream.sample(&trial.reading).records.iter().for_each(|record| trial.add_record(record, None));
 }
 
 struct Batch<A> {
@@ -157,28 +126,50 @@ struct Batch<A> {
 }
 
 impl<A: Answerer> Batch<A> {
+    fn answer_arguments(
+        &mut self,
+        usual: &Reading,
+        texts: &[String],
+        read: fn(&Reading, &str) -> Result<InputEntry, ParseError>,
+    ) -> anyhow::Result<()> {
+        let entries = texts.iter().map(|text| opinion::with_advice(usual, |reading| read(reading, text)));
+        let items: Vec<Item> = (1..).zip(entries).collect();
+        // An argument that cannot be read has its own advice.
+        let sample =
+            texts.iter().take(Sample::length(usual.game)).filter(|_| items.iter().all(|item| item.1.is_ok()));
+        let sample: Vec<&String> = sample.collect();
+        let judge =
+            |trial: &mut Trial| sample.iter().for_each(|text| trial.add(&read(&trial.reading, text), None));
+        match opinion::second_opinion(usual, judge) {
+            Opinion::Agreed => self.answer_chunk(None, &items),
+            Opinion::Stop(question) if items.len() > 1 => anyhow::bail!(Flags.message(&question)),
+            Opinion::Stop(question) | Opinion::Remark(question) => {
+                self.answer_chunk(None, &items)?;
+                output::report(format_args!("note: {}", Flags.message(&question)));
+                Ok(())
+            }
+        }
+    }
+
     /// Answers one chunk while another thread reads the next. Gives what was skipped, and the error that
     /// ended the input, if one did.
     fn answer_stream(
         &mut self,
         name: &str,
-        referee: &Referee,
         usual: &Reading,
-        mut input: Replayable,
+        stream: Stream,
     ) -> anyhow::Result<(Skipped, Option<String>)> {
-        let arrived = input.read_ahead(usual);
-        let (reading, mut note) = match input.decide(referee, usual, arrived) {
-            Decision::Usual => (usual.clone(), None),
-            Decision::Remark(note) => (usual.clone(), Some(note)),
-            Decision::Take(reading, note) => (*reading, Some(note)),
-            Decision::Ask(note) => return Ok((Skipped::default(), Some(Flags.message(&note)))),
+        let mut remark = match opinion::second_opinion(usual, |trial| try_start(&stream, trial)) {
+            Opinion::Agreed => None,
+            Opinion::Remark(question) => Some(question),
+            Opinion::Stop(question) => return Ok((Skipped::default(), Some(Flags.message(&question)))),
         };
-        let Reading { game, options, .. } = reading.clone();
+        let Reading { game, options, .. } = usual.clone();
         let (sender, chunks) = mpsc::sync_channel(2);
         let read = move || {
-            let (mut reader, mut chunk) = (Reader::new(game, options, &mut input), Vec::new());
+            let (mut reader, mut chunk) = (Reader::new(game, options, stream), Vec::new());
             let fatal = loop {
-                match reader.next() {
+                match reader.next_raw() {
                     Some(Ok(record)) => chunk.push((record.line, record.entry)),
                     end => break end.and_then(Result::err),
                 }
@@ -189,25 +180,15 @@ impl<A: Answerer> Batch<A> {
                 }
             };
             sender.send(chunk).ok();
-            let skipped = reader.skipped().clone();
-            drop(reader);
-            (input, skipped, fatal.map(|error| Flags.message(&error)))
+            (reader.skipped().clone(), fatal.map(|error| Flags.message(&error)))
         };
         // Not scoped: if the output closes, nobody should wait for more input.
         let thread = std::thread::Builder::new().spawn(read).context("cannot start a thread")?;
         for chunk in chunks {
             self.answer_chunk(Some(name), &chunk)?;
-            note.take().inspect(|note| notes::report(name, note));
+            remark.take().inspect(|it| output::report(format_args!("note: {name}: {}", Flags.message(it))));
         }
-        let (input, skipped, fatal) = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        // A slow pipe may have shown only now that it was misread.
-        let doubt = match arrived.map(|_| input.decide(referee, &reading, None)) {
-            Some(Decision::Ask(note) | Decision::Take(_, note)) => {
-                Some(format!("the answers above are in doubt, since {}", Flags.message(&note)))
-            }
-            _ => None,
-        };
-        Ok((skipped, fatal.or(doubt)))
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
     fn answer_chunk(&mut self, file: Option<&str>, items: &[Item]) -> anyhow::Result<()> {
@@ -270,60 +251,5 @@ impl Answered {
         self.complaints.iter().for_each(output::report_error);
         total.add(&self.summary);
         self.fatal.map_or(Ok(()), |error| Err(error.into()))
-    }
-}
-
-#[derive(Default)]
-struct Summary {
-    /// The valid boards, in the order of [`Summary::STATUSES`].
-    valid: [u64; 4],
-    invalid: u64,
-    unanswered: u64,
-}
-
-impl Summary {
-    const STATUSES: [(Status, &str); 4] = [
-        (Status::Ongoing, "ongoing"),
-        (Status::XWon, "won by X"),
-        (Status::OWon, "won by O"),
-        (Status::Draw, "drawn"),
-    ];
-
-    fn count(&mut self, check: &Check) {
-        match Summary::STATUSES.iter().position(|&(status, _)| check.status == Some(status)) {
-            Some(place) => self.valid[place] += 1,
-            None => self.invalid += 1,
-        }
-    }
-
-    fn add(&mut self, other: &Summary) {
-        self.valid.iter_mut().zip(other.valid).for_each(|(sum, count)| *sum += count);
-        self.invalid += other.invalid;
-        self.unanswered += other.unanswered;
-    }
-
-    fn total(&self) -> u64 {
-        self.valid.iter().sum::<u64>() + self.invalid + self.unanswered
-    }
-
-    fn outcome(&self) -> Exit {
-        if self.unanswered > 0 { Exit::Failed } else { Exit::agreed_if(self.invalid == 0) }
-    }
-}
-
-impl std::fmt::Display for Summary {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}: {} valid", Counted(self.total(), "board"), Thousands(self.valid.iter().sum()))?;
-        let present = self.valid.into_iter().zip(Summary::STATUSES).filter(|&(count, _)| count > 0);
-        let parts: Vec<String> =
-            present.map(|(count, (_, words))| format!("{} {words}", Thousands(count))).collect();
-        if !parts.is_empty() {
-            write!(f, " ({})", parts.join(", "))?;
-        }
-        write!(f, ", {} invalid", Thousands(self.invalid))?;
-        if self.unanswered > 0 {
-            write!(f, ", {} with an error", Thousands(self.unanswered))?;
-        }
-        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use super::margins::cells_of;
 use super::row::{MARGIN, Row, Style};
 use super::{Grids, Spacing, unquoted};
 use crate::notation::line;
+use crate::notation::symbol::Tokens;
 use crate::reader::prose::{self, is_rule};
 use crate::reader::{Input, json};
 
@@ -39,15 +40,15 @@ pub struct Drawing {
 
 impl Grids {
     /// Looks at the grid that starts with the current line. It has no rows if none does.
-    pub(super) fn gather(&self, input: &mut Input) -> Drawing {
+    pub(in crate::reader) fn gather(&self, input: &mut Input) -> Drawing {
         let (height, width) = (input.notation.height, input.notation.width);
         let mut grid = self.run_of_rows(input);
         grid.collapse_tall_rows(height);
+        // One row that is too wide is mistyped, but more are those of a larger board.
+        let is_wide = |row: &&Tokens| row.len() > width * grid.rows[0].panels;
         if self.spacing != Some(Spacing::Apart)
             && grid.rows.len() >= 2 * height
-            && cells_of(&input.notation, &grid.rows[..height])
-                .iter()
-                .all(|row| row.len() <= width * grid.rows[0].panels)
+            && cells_of(&input.notation, &grid.rows[..height]).iter().filter(is_wide).count() < height.min(2)
         {
             grid.rows.truncate(height);
             (grid.line_count, grid.is_tight) = (grid.ends[height - 1], true);
@@ -170,7 +171,8 @@ impl Grids {
                 (is_inside || is_full) && (row.style != Style::Packed || self.are_spaces_cells(input));
             return if is_row { LineKind::Row(row) } else { LineKind::Gap };
         }
-        let may_be_record = length > width + MARGIN || length > width && row.style != Style::Barred;
+        let may_be_record =
+            length > width + MARGIN || length > width && row.style != Style::Barred && !is_inside;
         let is_record = || notation.height > 1 && line::read(notation, text).is_ok();
         let is_row = match row.is_clean() {
             true if row.style == Style::Listed => length == width,

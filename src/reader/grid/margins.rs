@@ -43,7 +43,7 @@ fn has_labels(rows: &[Tokens]) -> bool {
         Some(Token::Number(number)) => number.to_string(),
         Some(Token::Unknown(text)) => text.to_string(),
         // These letters have been taken for empty cells.
-        Some(Token::Empty) if matches!(letter, b'b' | b'e') => char::from(letter).to_string(),
+        Some(Token::Empty(_)) if matches!(letter, b'b' | b'e') => char::from(letter).to_string(),
         _ => String::new(),
     }))
 }

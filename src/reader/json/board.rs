@@ -5,8 +5,9 @@ use crate::notation::error::Problem;
 use crate::notation::line::{Padding, read_rows};
 use crate::notation::symbol::{Notation, Token, Tokens};
 use crate::notation::{InputEntry, ParseError, quick};
-use crate::reader::placement::{self, Placement};
-use crate::reader::{prose, read_field};
+use crate::reader::one::{self, read_field};
+use crate::reader::placement::Placement;
+use crate::reader::prose;
 
 /// Reads a value, all of which is one board, or gives `None` if it has the shape of none.
 pub fn read(notation: &Notation, node: JsonNode) -> Option<Result<InputEntry, ParseError>> {
@@ -62,7 +63,7 @@ fn is_planes(notation: &Notation, node: JsonNode) -> bool {
 
 pub fn is_board(notation: &Notation, node: JsonNode) -> bool {
     match node.kind() {
-        JsonKind::String | JsonKind::Bare if !placement::is_board(notation, node.text()) => false,
+        JsonKind::String | JsonKind::Bare if !one::is_board(notation, node.text()) => false,
         _ => matches!(read(notation, node), Some(Ok(_))),
     }
 }
@@ -70,7 +71,7 @@ pub fn is_board(notation: &Notation, node: JsonNode) -> bool {
 fn cells(notation: &Notation, list: JsonNode, has_strings: bool) -> Tokens {
     let token = |item: JsonNode| match notation.token(item.text()) {
         // Nobody writes O as a number beside an X in quotes.
-        Token::Number(0) if has_strings && item.kind() == JsonKind::Bare => Token::Empty,
+        Token::Number(0) if has_strings && item.kind() == JsonKind::Bare => Token::NULL,
         token => token,
     };
     list.children().map(token).collect()

@@ -1,20 +1,20 @@
 //! JSON in constant memory. A value is read whole if it is small; a larger one is entered, and read item by
 //! item.
 
-mod board;
-mod locate;
-mod outline;
+pub mod board;
+pub mod outline;
 mod parser;
 mod siblings;
-mod tree;
+pub mod tree;
 
 use parser::{Bracket, Interruption, Parser};
 use siblings::Siblings;
 use tree::{JsonKind, JsonNode};
 
 use super::error::MAX_LINE_BYTES;
+use super::record::Fields;
 use super::source::HEAD_BYTES;
-use super::{Field, Input, InputError, Record, prose};
+use super::{Input, InputError, RawRecord, prose};
 use crate::notation::error::Problem;
 use crate::notation::split::unquote;
 use crate::notation::symbol::Notation;
@@ -69,8 +69,10 @@ pub(super) fn read_value(input: &mut Input, start: usize) -> Result<(), InputErr
         Ok(()) => {
             let root = JsonNode(&parser.nodes);
             siblings::read(&input.notation, &mut input.sink, root, true);
-            let is_bare = input.notation.options.keep_fields && !root.is_object();
-            let board = is_bare.then(|| root.to_field(None, true));
+            let mut board = Fields::default();
+            if input.notation.options.keep_fields && !root.is_object() {
+                root.add_to(&mut board, None, true);
+            }
             let (length, lines) = parser.commit(&input.notation, &mut input.sink);
             input.source.advance(length, lines);
             read_rest_of_line(input, board);
@@ -156,12 +158,12 @@ fn leave(input: &mut Input) {
     match input.literals.0.last_mut() {
         Some((_, outer)) if has_records => outer.found_records(&mut input.sink, 0),
         Some(_) => {}
-        None => read_rest_of_line(input, None),
+        None => read_rest_of_line(input, Fields::default()),
     }
 }
 
 /// Takes the words after a value for its labels. Another value there is left to be read next.
-fn read_rest_of_line(input: &mut Input, board: Option<Field>) {
+fn read_rest_of_line(input: &mut Input, board: Fields) {
     let Input { notation, source, sink, .. } = input;
     let Some(head) = source.head() else { return };
     let rest = head.trim_start_matches([' ', '\t', ',', ';', ')']);
@@ -177,11 +179,13 @@ fn read_rest_of_line(input: &mut Input, board: Option<Field>) {
     } else if prose::is_comment(notation, rest) {
         sink.skip(line, false);
     } else if prose::resembles_board(notation, rest) {
-        sink.push(Record::new(line, Err(Problem::NotABoard(rest.into()).into())));
+        sink.push(RawRecord::new(line, Err(Problem::NotABoard(rest.into()).into())));
     } else if let Some(record) = sink.ready.back_mut().filter(|_| notation.options.keep_fields) {
-        record.fields.extend(board.filter(|_| record.fields.is_empty()));
+        if record.fields.iter().len() == 0 {
+            record.fields = board;
+        }
         let words = rest.split([',', ';', '\t', ' ']).filter(|word| !prose::is_filler(word));
-        record.fields.extend(words.map(|word| Field::new(None, unquote(word), false)));
+        words.for_each(|word| record.fields.push_text(None, unquote(word), false));
     }
     source.skip(1);
 }

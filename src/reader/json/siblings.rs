@@ -1,13 +1,13 @@
 //! The records in a collection. Once one of its items has a board, each item like it should.
 
 use super::board::{self, is_attempt, is_board};
-use super::locate::{Located, game_record, is_beside_board, is_message, locate, named};
 use super::outline::Outline;
 use super::tree::{JsonKind, JsonNode};
 use crate::notation::symbol::Notation;
 use crate::notation::{ParseError, plain_name};
-use crate::reader::record::RecordSink;
-use crate::reader::{Field, Record, placement, prose, read_field};
+use crate::reader::record::{Fields, RecordSink};
+use crate::reader::sniff::json::{Located, game_record, is_beside_board, is_message, locate, named};
+use crate::reader::{RawRecord, one, prose};
 
 /// How many items without a board may wait to learn whether their siblings have one.
 const MAX_WAITING: usize = 4096;
@@ -48,9 +48,9 @@ pub fn read(notation: &Notation, sink: &mut RecordSink, node: JsonNode, is_expec
 fn read_record(notation: &Notation, sink: &mut RecordSink, holder: JsonNode, located: Located) {
     let Located { entry, parts, is_named } = located;
     let holds_entry = |member: JsonNode| parts.iter().any(|&part| member.contains(part));
-    let mut record = Record::new(if let [only] = parts[..] { only.line() } else { holder.line() }, entry);
+    let mut record = RawRecord::new(if let [only] = parts[..] { only.line() } else { holder.line() }, entry);
     if holder.is_object() || !parts[0].contains(holder) {
-        record.fields = fields(notation, holder, holds_entry);
+        add_fields(notation, &mut record.fields, holder, holds_entry);
     }
     sink.push(record);
     for member in holder.children().filter(|&member| holder.is_object() && !holds_entry(member)) {
@@ -66,29 +66,37 @@ fn read_record(notation: &Notation, sink: &mut RecordSink, holder: JsonNode, loc
     }
 }
 
-fn fields(notation: &Notation, holder: JsonNode, holds_entry: impl Fn(JsonNode) -> bool) -> Vec<Field> {
-    let field =
-        |member: JsonNode| member.to_field(holder.is_object().then_some(member.key()), holds_entry(member));
-    if notation.options.keep_fields { holder.children().map(field).collect() } else { Vec::new() }
+fn add_fields(
+    notation: &Notation,
+    fields: &mut Fields,
+    holder: JsonNode,
+    holds_entry: impl Fn(JsonNode) -> bool,
+) {
+    for member in holder.children().take_while(|_| notation.options.keep_fields) {
+        member.add_to(fields, holder.is_object().then_some(member.key()), holds_entry(member));
+    }
 }
 
-fn failure(notation: &Notation, node: JsonNode, error: ParseError) -> Record {
-    let fields = if node.is_object() { fields(notation, node, |_| false) } else { Vec::new() };
-    Record { line: node.line(), entry: Err(error), fields }
+fn failure(notation: &Notation, node: JsonNode, error: ParseError) -> RawRecord {
+    let mut record = RawRecord::new(node.line(), Err(error));
+    if node.is_object() {
+        add_fields(notation, &mut record.fields, node, |_| false);
+    }
+    record
 }
 
 fn has_board_for_key(notation: &Notation, member: JsonNode) -> bool {
-    notation.options.entry_columns().is_none() && placement::is_board(notation, member.key())
+    notation.options.entry_columns().is_none() && one::is_board(notation, member.key())
 }
 
 /// The record of a member whose key is the board, and whose value is the label or holds the labels.
-fn keyed_record(notation: &Notation, member: JsonNode) -> Record {
-    let mut record = Record::new(member.line(), read_field(notation, member.key()));
+fn keyed_record(notation: &Notation, member: JsonNode) -> RawRecord {
+    let mut record = RawRecord::new(member.line(), one::read_field(notation, member.key()));
     if notation.options.keep_fields {
-        record.fields.push(Field::new(None, member.key(), true));
+        record.fields.push_text(None, member.key(), true);
         match member.is_object() {
-            true => record.fields.extend(fields(notation, member, |_| false)),
-            false => record.fields.push(member.to_field(None, false)),
+            true => add_fields(notation, &mut record.fields, member, |_| false),
+            false => member.add_to(&mut record.fields, None, false),
         }
     }
     record
@@ -106,7 +114,7 @@ pub struct Siblings {
     model: Option<(Outline, bool)>,
     /// The items before that one, each as the error that it may turn out to be, and whether it holds one all
     /// the same.
-    waiting: Vec<(Outline, Record, bool)>,
+    waiting: Vec<(Outline, RawRecord, bool)>,
 }
 
 impl Siblings {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::IgnoredAny;
 use serde_json::Value as Json;
 
-use crate::reader::Field;
+use crate::reader::record::{FieldRef, Fields};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum JsonKind {
@@ -80,11 +80,14 @@ impl<'a> JsonNode<'a> {
         self.children().find(|member| member.key() == key)
     }
 
-    pub fn to_field(self, name: Option<&str>, holds_entry: bool) -> Field {
-        let json =
-            (self.kind() != JsonKind::String).then(|| self.to_json()).filter(|it| !it.starts_with('"'));
-        let field = Field::new(name, self.text(), holds_entry);
-        Field { is_json: json.is_some(), text: json.unwrap_or(field.text), ..field }
+    pub fn add_to(self, fields: &mut Fields, name: Option<&str>, holds_entry: bool) {
+        let json = match (self.kind(), self.text()) {
+            (JsonKind::String, _) => None,
+            (JsonKind::Bare, text @ ("true" | "false" | "null")) => Some(Cow::from(text)),
+            _ => Some(self.to_json().into()).filter(|json: &Cow<str>| !json.starts_with('"')),
+        };
+        let text = json.as_deref().unwrap_or(self.text());
+        fields.push(FieldRef { name, text, is_json: json.is_some(), holds_entry });
     }
 
     /// Strict JSON, in which numbers keep all their digits.

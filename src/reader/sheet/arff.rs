@@ -1,11 +1,8 @@
 //! Weka's ARFF: a header that declares the columns, and rows with escapes and comments.
 
-use super::Sheet;
 use crate::notation::split::{SplitLine, split};
-use crate::reader::{Input, InputError, prose};
 
-/// How many columns a file may declare, and how much of each name is kept.
-const MAX_ATTRIBUTES: usize = 1 << 17;
+/// How much of the name of a column is kept.
 const MAX_NAME_CHARS: usize = 200;
 
 pub fn is_declaration(line: &str) -> bool {
@@ -14,34 +11,11 @@ pub fn is_declaration(line: &str) -> bool {
         .is_some_and(|word| ["relation", "attribute", "data"].iter().any(|it| it.eq_ignore_ascii_case(word)))
 }
 
-/// Reads the declarations from the current line on. Gives the sheet if they name any column.
-pub fn read_header(input: &mut Input) -> Result<Option<Sheet>, InputError> {
-    let (mut names, mut line) = (Vec::<String>::new(), input.source.line());
-    while let Some(text) = input.source.peek(0) {
-        if prose::is_comment(&input.notation, text) {
-            input.skip_line();
-            continue;
-        }
-        if !text.trim().is_empty() && !is_declaration(text) {
-            break;
-        }
-        if let [keyword, name, ..] = &fields(text, true)[..]
-            && keyword.eq_ignore_ascii_case("@attribute")
-            && names.len() < MAX_ATTRIBUTES
-        {
-            names.push(name.chars().take_while(|&char| char != '{').take(MAX_NAME_CHARS).collect());
-        }
-        let is_last = text.trim().eq_ignore_ascii_case("@data");
-        line = input.source.line();
-        input.source.skip(1);
-        if is_last {
-            break;
-        }
-    }
-    let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let sheet = (!names.is_empty()).then(|| Sheet::with_names(&input.notation, ',', &names)).transpose();
-    let sheet = sheet.map_err(|error| InputError::Malformed(line, error))?;
-    Ok(sheet.map(|sheet| Sheet { is_arff: true, ..sheet }))
+/// The name of the column that `line` declares, if it declares one.
+pub fn attribute(line: &str) -> Option<String> {
+    let [keyword, name, ..] = &fields(line, true)[..] else { return None };
+    let name = name.chars().take_while(|&char| char != '{').take(MAX_NAME_CHARS);
+    keyword.eq_ignore_ascii_case("@attribute").then(|| name.collect())
 }
 
 /// The values of a row with this many `columns`. Weka splits at spaces too, but files written by hand may

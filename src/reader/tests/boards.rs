@@ -4,6 +4,14 @@ use super::*;
 use crate::game::Reason;
 
 fn check_all(forms: &[&str], board: &str) {
+    // A count belongs to a file.
+    for form in forms.iter().filter(|form| !form.starts_with("1\n")) {
+        assert_eq!(
+            Board::parse(Game::TIC_TAC_TOE, form).map(|it| it.to_string()).as_deref(),
+            Ok(board),
+            "{form}"
+        );
+    }
     for ending in ["", "\n"] {
         let texts: Vec<String> = forms.iter().map(|form| format!("{form}{ending}")).collect();
         let wanted = [board];
@@ -101,6 +109,7 @@ fn short_rows_are_padded_where_they_have_one_reading() {
         ("", r#"["XO ", " X", " "]"#, &["line 1*`.X.` or `..X`"]),
         ("", "\nX\n O\n\n", &["line 2*blank line"]),
         ("", "XO./.X/...", &["line 1*2 cells in row 2"]),
+        ("", "XO/.X./...", &["line 1*2 cells in row 1"]),
         ("", "XO.\n.X\n...", &["line 1*2 cells in row 2"]),
     ]);
 }
@@ -130,6 +139,11 @@ fn symbols_and_order() {
         ("symbols=2,1,0", "[[2,1,0],[0,2,0],[0,0,0]]", &[BOARD]),
         ("", "RY./.R./...", &["line 1*`R`"]),
         ("game=2x3k2-gravity order=columns-up", "x,o,b,b,o,b,win", &["O../X.O"]),
+        ("game=2x3k2-gravity order=columns", "ox...o", &["O../X.O"]),
+        ("game=2x3k2-gravity order=rows-up", "X.O/O..", &["O../X.O"]),
+        ("", "XO./.B./...", &["line 1*`B` and `.` cannot both"]),
+        ("", "xob.x....", &["line 1*`b` and `.` cannot both"]),
+        ("", r#"["X","E","","","","","","",""]"#, &["line 1*`E` and ` ` cannot both"]),
     ]);
 }
 
@@ -179,7 +193,7 @@ fn an_error_past_a_limit_names_it() {
         ("X".repeat(70_000), "a row may have at most 16,384 bytes"),
         (format!("[{}]", "0,".repeat(70_000)), "255 rows and 255 columns"),
         ("X".repeat(140_000), "at most 131,648 bytes"),
-        (format!("{}{BOARD}", "id,".repeat(5000)), "at most 4,105 columns"),
+        (format!("{}x,o,b,b,x,b,b,b,b", "id,".repeat(5000)), "at most 4,105 columns"),
         (format!("{}{BOARD}", "id,".repeat(40_000)), "at most 32,804 separators"),
     ] {
         let records = read("", &text);

@@ -5,6 +5,8 @@ use fastrand::Rng;
 
 use super::*;
 
+const BOARDS: [&str; 6] = [BOARD, "XXX/OO./...", "X.O/OX./X.O", "O.X/.X./XO.", ".XO/XOX/O..", "XOX/.O./.X."];
+
 /// The text before the records, that of one with `{}` for its board, and the text between and after them.
 struct Form {
     frame: [&'static str; 4],
@@ -15,7 +17,7 @@ struct Form {
 const SLASHED: [&str; 3] = [".", "", "/"];
 
 #[rustfmt::skip]
-const FORMS: [Form; 18] = [
+const FORMS: [Form; 24] = [
     Form { frame: ["", "{}", "\n", "\n"], cells: SLASHED },
     Form { frame: ["Some boards\n", "{} true", "\n", "\n"], cells: [".", "", ""] },
     Form { frame: ["", "{}", "\n\n", "\n"], cells: [".", "", "\n"] },
@@ -25,6 +27,12 @@ const FORMS: [Form; 18] = [
     Form { frame: ["name,board,valid\n", "case,{},true", "\n", "\n"], cells: SLASHED },
     Form { frame: ["name;start;ok\n", "case;{};yes", "\n", "\n"], cells: SLASHED },
     Form { frame: ["", "{},positive", "\n", "\n"], cells: ["b", ",", ","] },
+    Form { frame: ["", "{},1", "\n", "\n"], cells: ["0", "", ""] },
+    Form { frame: ["", "{} 1", "\n", "\n"], cells: ["0", "", ""] },
+    Form { frame: ["start,ok\n", "{},1", "\n", "\n"], cells: ["0", "", ""] },
+    Form { frame: ["", "{}\tongoing", "\n", "\n"], cells: ["b", "", ""] },
+    Form { frame: ["", "{};draw", "\n", "\n"], cells: ["0", ";", ";"] },
+    Form { frame: ["a,b,c,d,e,f,g,h,i,y\n", "{},1", "\n", "\n"], cells: ["0", ",", ","] },
     Form { frame: ["", "7,{},true", "\n", "\n"], cells: SLASHED },
     Form { frame: ["@relation r\n@attribute board string\n@attribute ok {y,n}\n@data\n", "'{}',y", "\n", "\n"], cells: SLASHED },
     Form { frame: ["", r#"{"board": "{}", "valid": true}"#, "\n", "\n"], cells: SLASHED },
@@ -40,7 +48,8 @@ impl Form {
     fn spell(&self, board: &str) -> String {
         let [empty, between_cells, between_rows] = self.cells;
         let row = |row: &str| row.split_inclusive(|_| true).collect::<Vec<_>>().join(between_cells);
-        board.split('/').map(row).collect::<Vec<_>>().join(between_rows).replace('.', empty)
+        let text = board.split('/').map(row).collect::<Vec<_>>().join(between_rows).replace('.', empty);
+        if empty == "0" { text.replace('X', "1").replace('O', "2") } else { text }
     }
 
     fn record(&self, board: &str) -> String {
@@ -65,8 +74,6 @@ fn damaged(rng: &mut Rng, form: &Form, board: &str) -> String {
 
 #[test]
 fn no_case_vanishes_in_silence() {
-    const BOARDS: [&str; 6] =
-        [BOARD, "XXX/OO./...", "X.O/OX./X.O", "O.X/.X./XO.", ".XO/XOX/O..", "XOX/.O./.X."];
     let (mut rng, mut failures) = (Rng::with_seed(3), Vec::new());
     for form in &FORMS {
         let [start, _, between, end] = form.frame;
@@ -88,6 +95,34 @@ fn no_case_vanishes_in_silence() {
                     records[victim],
                     form.frame[1]
                 ));
+            }
+        }
+    }
+    failures.sort();
+    failures.dedup();
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn a_damaged_record_is_reported_wherever_it_stands() {
+    let (mut rng, mut failures) = (Rng::with_seed(31), Vec::new());
+    for form in &FORMS {
+        let [start, _, between, end] = form.frame;
+        for (place, _) in (0..BOARDS.len()).flat_map(|place| (0..40).map(move |round| (place, round))) {
+            let mut cells = BOARDS[place].to_owned();
+            let at = rng.choice([0, 1, 2, 4, 5, 6, 8, 9, 10]).unwrap();
+            // Where spaces are cells, a row that lacks one is padded.
+            let slips = if form.cells[0] == " " { &["Q", "?"][..] } else { &["Q", "?", "", "XX"] };
+            cells.replace_range(at..=at, rng.choice(slips).unwrap());
+            let mut records = BOARDS.map(|board| form.record(board));
+            records[place] = form.record(&cells);
+            let text = format!("{start}{}{end}", records.join(between));
+            let found = read("", &text);
+            let is_right = |(at, record): (usize, &String)| {
+                if at == place { record.starts_with("line ") } else { record == BOARDS[at] }
+            };
+            if found.len() != BOARDS.len() || !found.iter().enumerate().all(is_right) {
+                failures.push(format!("{text:?} gave {found:?}"));
             }
         }
     }
@@ -128,7 +163,7 @@ fn elsewhere_a_skipped_board_is_an_error() {
     check(&[
         ("", "board,valid\nXO./.X./...,true\n#XXX/OO./...,true", &[BOARD, "line 3*`#`"]),
         ("", "board,valid\nXO./.X./...,true\n# see XXX/OO./...", &[BOARD, "line 3*no record"]),
-        ("", "# XXX/OO./...,true\nXO./.X./...,true", &["line 1*no record", BOARD]),
+        ("", "# XXX/OO./...,true\nXO./.X./...,true", &["line 1*`#`", BOARD]),
         ("", "{\"board\": \"XO./.X./...\"}\n// {\"board\": \"XXX/OO./...\"}", &[BOARD, "line 2*no record"]),
         ("", "[\n\"XO./.X./...\",\n// \"XXX/OO./...\",\n]", &[BOARD, "line 3*no record"]),
         (

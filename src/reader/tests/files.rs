@@ -29,6 +29,8 @@ fn judges_input() {
         ("", "XO-|-X-|---\n---|---|---\nXXX|OO-|---", &[BOARD, ".../.../...", OTHER]),
         ("", "XO | X |   \n   |  X|   \n   |   |   ", &[BOARD, ".../..X/...", ".../.../..."]),
         ("", "1       2\nX|O|_   X|X|X\n_|X|_   O|O|_\n_|_|_   _|_|_", BOTH),
+        ("", "Your move: 1 1\nXO.\n.X.\n...\nThinking hard\n\nXXX\nOO.\n...\nX wins!", BOTH),
+        ("", "XO./.X./...\nYour move: 3\nXXX/OO./...", BOTH),
         ("", "XO.\tXXX\n.X.\tOO.\n...\t...", BOTH),
         ("", "XO.\n.X.\n...\n\nXXX/OO./...", BOTH),
         (
@@ -122,7 +124,7 @@ fn tables() {
         ("", "board,ok\n\"[\"\"XO \"\",\"\" X \"\",\"\"   \"\"]\",1\n\"XXX\nOO.\n...\",1", BOTH),
         ("", "top,middle,bottom,ok\nXO.,.X.,...,true\nXXX,OO.,...,true", BOTH),
         ("", "| board | ok |\n|---|---|\n| XO./.X./... | yes |\n| XXX/OO./... | yes |", BOTH),
-        ("", numbers, &["line 1*columns 1-9 or 2-10", "line 2*columns 1-9 or 2-10"]),
+        ("", numbers, &["line 1*columns 1 to 10", "line 2*columns 1 to 10"]),
         ("cells=1-9", numbers, BOTH),
         ("label=10", numbers, BOTH),
         ("cells=TL-BR", &format!("A title\n{header}{numbers}"), BOTH),
@@ -158,6 +160,9 @@ fn tables() {
         ("", "move1,move2,class\n0,4,win", &["line 2*list of moves"]),
         ("game=connect-four", "id,moves\n1,4453", &["line 2*list of moves"]),
         ("", header, &["fatal: found no board*"]),
+        ("", "21000000,1\n111220000,1", &["line 1*8 cells", OTHER]),
+        ("", "oops,true\nXXX/OO./...,true", &["line 1*", OTHER]),
+        ("", "n,start,ok\n1,oops,yes\n2,XXX/OO./...,no", &["line 2*", OTHER]),
     ]);
 }
 

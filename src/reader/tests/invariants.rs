@@ -29,6 +29,7 @@ pub fn check(choice: u8, bytes: &[u8]) {
         4 => options.label_column = "1".parse().ok(),
         5 => options.symbols = "1,#,".parse().ok(),
         6 => options.order = "columns-up".parse().ok(),
+        7 => options.order = "rows-up".parse().ok(),
         8 => options.dialect = "lines".parse().ok(),
         9 => options.dialect = "grids".parse().ok(),
         10 => options.dialect = "csv".parse().ok(),

@@ -9,6 +9,7 @@ mod properties;
 mod readings;
 
 use super::*;
+use crate::game::Board;
 use crate::hint::{Setting, Terms};
 use crate::notation::*;
 
@@ -28,8 +29,9 @@ impl Terms for Flags {
 /// The board that most examples spell.
 const BOARD: &str = "XO./.X./...";
 
+/// The game with this name, or tic-tac-toe if it has none.
 fn game(name: &str) -> Game {
-    name.parse().unwrap()
+    if name.is_empty() { Game::TIC_TAC_TOE } else { name.parse().unwrap() }
 }
 
 /// Options from flags as the command takes them, with the game first.

@@ -45,7 +45,7 @@ fn doubtful_lists_are_refused() {
         let error = parse_moves(Game::TIC_TAC_TOE, text, None).unwrap_err();
         assert!(error.to_string().contains("row"), "{text}: {error}");
     }
-    for text in ["a1 b", "1.5 2", "1.05 2", "X", "r1 r2", "hello"] {
+    for text in ["a1 b", "1.5 2", "1.05 2", "X", "r1 r2", "hello", "moves=11 cell=1,1", "a/?step=1,1"] {
         assert!(parse_moves(Game::TIC_TAC_TOE, text, None).is_err(), "{text}");
     }
     assert!(parse_moves(game("connect-four"), "c1 c2 c3", None).is_err());

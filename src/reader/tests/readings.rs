@@ -11,6 +11,7 @@ fn a_board_gets_the_settings_that_read_it() {
     let by_columns = format!("[{}[1,2,0,0,0,0]]", "[0,0,0,0,0,0],".repeat(6));
     for (name, text, wanted) in [
         ("", "RY./.R./...", "--symbols R,Y,."),
+        ("", ".B./.../...", "--symbols B,O,."),
         ("", "*R*/*B*/R**", "--symbols R,B,*"),
         ("", "XO0/0X0/000", "--symbols X,O,0"),
         ("", "[1,0,null,null,1,null,null,null,null]", "--symbols 1,0,."),
@@ -20,8 +21,8 @@ fn a_board_gets_the_settings_that_read_it() {
         ("", &by_columns, "--game connect-four --order columns-up"),
         ("connect-four", "4453", "--moves"),
         ("", r#"{"a": "XO./.X./...", "b": "XXX/OO./..."}"#, "--board-column a or --board-column b"),
-        // These would float in either order, leave the board, have four symbols, or name a setting of their own.
-        ("connect-four", &by_columns.replace("[1,2,0,0,0,0]", "[0,0,0,0,2,1]"), ""),
+        // These would float in any order, leave the board, have four symbols, or name a setting of their own.
+        ("connect-four", &by_columns.replace("[1,2,0,0,0,0]", "[0,0,1,2,0,0]"), ""),
         ("connect-four", "13228499272576", ""),
         ("", "XO?/.X./...", ""),
         ("", "XO{/{X{/{{{", ""),

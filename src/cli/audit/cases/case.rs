@@ -2,12 +2,12 @@
 
 use std::cell::OnceCell;
 
-use super::label::{Label, Meaning};
-use super::wording::{LabelView, Wording};
+use super::judge::Faults;
 use crate::cli::draw::move_list;
 use crate::game::{Board, Cell, Claim, ListedMove, Player, Status, Value, Verdict};
 use crate::notation::InputEntry;
-use crate::rules::{Fault, GameInProgress};
+use crate::reader::label::{Label, LabelView, Meaning, Wording};
+use crate::rules::Fault;
 use crate::search::MAX_EXACT_CELLS;
 use crate::search::Wanted;
 use crate::table::{AnswerError, Check, Grade, MoveResult, PerfectPlay, Referee, Turn};
@@ -19,17 +19,12 @@ pub struct Case<'a> {
     /// The value of the board alone, and its distance, which cost less than those of all its moves.
     outcome: OnceCell<Option<(Value, Option<usize>)>>,
     play: OnceCell<Option<PerfectPlay>>,
-    was_asked: std::cell::Cell<bool>,
 }
 
 impl<'a> Case<'a> {
     pub fn new(referee: &'a Referee, entry: &InputEntry) -> Result<Case<'a>, AnswerError> {
-        let (outcome, play, was_asked) = Default::default();
-        Ok(Case { referee, check: referee.check_entry(entry)?, outcome, play, was_asked })
-    }
-
-    pub fn read(&self, meaning: Meaning, text: &str, wording: &Wording) -> Option<Label> {
-        meaning.read(text, self.board().game(), self.next_player(), wording)
+        let (outcome, play) = Default::default();
+        Ok(Case { referee, check: referee.check_entry(entry)?, outcome, play })
     }
 
     pub fn is_true(&self, label: &Label) -> Result<bool, AnswerError> {
@@ -42,7 +37,7 @@ impl<'a> Case<'a> {
         // Whoever wrote the label may have run out of budget, as may we.
         let may_be_unknown = self.board().game().cell_count() > MAX_EXACT_CELLS;
         Ok(match *label {
-            Label::Value(said) => self.outcome()?.is_none_or(|(value, _)| value == said),
+            Label::Value(said) => self.value()?.is_none_or(|value| value == said),
             Label::Score(said) => {
                 self.outcome()?.is_none_or(|(value, plies)| self.is_score(said, value, plies))
             }
@@ -51,7 +46,11 @@ impl<'a> Case<'a> {
                 play.options.iter().all(|option| {
                     let said = scores[self.board().game().action_of(option.cell) as usize];
                     said.is_some_and(|said| {
-                        self.is_score(said, option.value, option.plies.filter(|_| !are_values))
+                        self.is_score(
+                            said,
+                            option.value,
+                            option.plies.filter(|_| !are_values || said.abs() > 1),
+                        )
                     })
                 })
             }),
@@ -61,21 +60,21 @@ impl<'a> Case<'a> {
                 self.play()?.is_none_or(|play| self.are_best(moves, play, may_be_unknown))
             }
             Label::Move(listed) => !self.grade(listed)?.is_wrong(),
-            Label::Claim(_) | Label::EitherTurn | Label::Unknown => true,
+            Label::Claim(_) | Label::EitherTurn | Label::Unknown | Label::NoMove { .. } => true,
         })
     }
 
     /// No move is legal on a board that is invalid or finished.
     pub fn grade(&self, listed: ListedMove) -> Result<Grade, AnswerError> {
-        let Some(cell) = self.cell_of(listed) else { return Ok(Grade::Illegal) };
-        Ok(self.play()?.map_or(Grade::Illegal, |play| play.grade(cell)))
+        let grade = |play: &PerfectPlay| Some(play.grade(self.cell_of(play, listed)?));
+        Ok(self.play()?.and_then(grade).unwrap_or(Grade::Illegal))
     }
 
     /// The truth, in the terms that suit labels with this `meaning` and `wording`.
     pub fn expected(&self, meaning: Meaning, wording: &Wording) -> Result<String, AnswerError> {
-        let is_negated = wording.view == Some(LabelView::X) && self.next_player() == Player::O;
+        let is_negated = wording.view == LabelView::X && self.next_player() == Player::O;
         let truth = match meaning {
-            Meaning::Value | Meaning::MoverValue => self.outcome()?.map(|(value, _)| value.to_string()),
+            Meaning::Value => self.outcome()?.map(|(value, _)| value.to_string()),
             Meaning::Score => self.outcome()?.map(|(value, plies)| match self.score(value, plies) {
                 Some(score) => if is_negated { -score } else { score }.to_string(),
                 None => value.to_string(),
@@ -127,29 +126,30 @@ impl<'a> Case<'a> {
         format!("{standing}; perfect play gives {result}{plies}{by}")
     }
 
-    /// Whether a label has called for a search, however that ended.
-    pub fn was_solved(&self) -> bool {
-        self.was_asked.get() && self.check.to_move.is_some()
-    }
-
     /// Whether the board was solved, but not as far as its distance.
     pub fn lacks_plies(&self) -> bool {
         matches!(self.outcome.get(), Some(Some((_, None))))
     }
 
-    /// Whether a checker with this `fault` contradicts one of the `labels`, which are true.
-    pub fn exposes(&self, fault: &Fault, labels: &[Label]) -> bool {
-        // The faulty checkers take X to start, and see nothing but the board.
-        if self.check.first != Player::X || self.check.offence.is_some() {
-            return false;
+    /// Those of the `open` faults with which a checker contradicts one of the `labels`, which are true.
+    pub fn exposes(&self, open: Faults, labels: &[Label]) -> Faults {
+        // The faulty checkers take X to start and see nothing but the board. None errs on a valid one without a line.
+        let is_plain = self.check.status.is_some_and(|status| status.winner().is_none());
+        if open == 0 || is_plain || self.check.first != Player::X || self.check.offence.is_some() {
+            return 0;
         }
-        let answer = match fault.verdict(self.board()) {
-            Ok(answer) if answer != self.check.status => answer,
-            _ => return false,
+        let verdict = Fault::verdicts(self.board());
+        let is_contradicted = |fault| match verdict(fault) {
+            Ok(None) if self.check.valid => labels.iter().any(Label::implies_validity),
+            Ok(Some(status)) if Some(status) != self.check.status => {
+                let to_move = (status == Status::Ongoing).then(|| self.next_player());
+                labels.iter().any(|label| !label.admits(Verdict::Valid { status, to_move }))
+            }
+            _ => false,
         };
-        let Some(status) = answer else { return labels.iter().any(Label::implies_validity) };
-        let to_move = (status == Status::Ongoing).then(|| self.next_player());
-        labels.iter().any(|label| !label.admits(Verdict::Valid { status, to_move }))
+        let exposed =
+            (0..).zip(Fault::ALL).filter(|&(bit, fault)| open >> bit & 1 == 1 && is_contradicted(fault));
+        exposed.fold(0, |faults, (bit, _)| faults | 1 << bit)
     }
 
     pub fn board(&self) -> &Board {
@@ -161,7 +161,7 @@ impl<'a> Case<'a> {
     }
 
     /// Whose turn it is, or would be if the game went on.
-    fn next_player(&self) -> Player {
+    pub fn next_player(&self) -> Player {
         if self.marks().is_multiple_of(2) { self.check.first } else { self.check.first.opponent() }
     }
 
@@ -186,11 +186,19 @@ impl<'a> Case<'a> {
         self.score(value, plies).map_or(self.sign(value) == said.signum(), |score| score == said)
     }
 
+    /// With a table it is one lookup, where the distance takes many.
+    fn value(&self) -> Result<Option<Value>, AnswerError> {
+        let is_usual = self.check.valid && self.check.first == Player::X && !self.is_anyones_turn();
+        match self.board().position().filter(|_| is_usual && self.referee.table().is_some()) {
+            Some(position) => self.referee.value(position).map(Some),
+            None => Ok(self.outcome()?.map(|(value, _)| value)),
+        }
+    }
+
     fn outcome(&self) -> Result<Option<(Value, Option<usize>)>, AnswerError> {
         if let Some(&outcome) = self.outcome.get() {
             return Ok(outcome);
         }
-        self.was_asked.set(true);
         // On a small board the moves come free with the value.
         if self.board().game().cell_count() <= MAX_EXACT_CELLS || !self.check.valid || self.is_anyones_turn()
         {
@@ -204,22 +212,24 @@ impl<'a> Case<'a> {
         if let Some(play) = self.play.get() {
             return Ok(play.as_ref());
         }
-        self.was_asked.set(true);
         let play = self.referee.solve_checked(self.check.clone(), Wanted::EveryValue)?.play;
         self.outcome.get_or_init(|| play.as_ref().map(|play| (play.value, play.plies)));
         Ok(self.play.get_or_init(|| play).as_ref())
     }
 
     /// The cell that `listed` marks, if it is legal.
-    fn cell_of(&self, listed: ListedMove) -> Option<Cell> {
-        let mut game =
-            self.check.valid.then(|| GameInProgress::from_valid(self.board().clone(), self.check.first))?;
-        game.play_listed(listed).ok()
+    fn cell_of(&self, play: &PerfectPlay, listed: ListedMove) -> Option<Cell> {
+        let (row, col) = listed.target.row_and_col(self.board().game());
+        let mut legal = play.options.iter().map(|option| option.cell).chain(play.unsolved.iter().copied());
+        let cell =
+            legal.find(|cell| cell.col() as i64 == col && row.is_none_or(|row| cell.row() as i64 == row));
+        cell.filter(|_| listed.player.is_none_or(|player| player == self.next_player()))
     }
 
     /// Where a distance is unknown, the best moves are all that keep the value.
     fn are_best(&self, moves: &[ListedMove], play: &PerfectPlay, may_be_unknown: bool) -> bool {
-        let Some(mut cells) = moves.iter().map(|&listed| self.cell_of(listed)).collect::<Option<Vec<_>>>()
+        let Some(mut cells) =
+            moves.iter().map(|&listed| self.cell_of(play, listed)).collect::<Option<Vec<_>>>()
         else {
             return false;
         };

@@ -172,6 +172,18 @@ mod tests {
     }
 
     #[test]
+    fn no_fault_errs_on_a_valid_board_without_a_line() {
+        for name in ["3x3k3", "3x3k3-misere", "4x4k3", "connect-four"] {
+            let pool = Pool::new(name.parse().unwrap());
+            let mut errors = Fault::ALL.iter().flat_map(|fault| pool.counterexamples(fault));
+            assert!(
+                errors.all(|it| it.truth.status().is_none_or(|status| status.winner().is_some())),
+                "{name}"
+            );
+        }
+    }
+
+    #[test]
     fn a_corner_stands_in_for_a_huge_board() {
         assert_eq!(
             exposed(&Pool::quick("255x255k5".parse().unwrap())),

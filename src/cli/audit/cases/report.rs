@@ -2,29 +2,36 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
-use super::detect::Labelled;
-use super::label::Meaning;
-use super::wording::LabelView;
-use crate::cli::notes::SkippedSummary;
+use crate::cli::batch::SkippedSummary;
+use crate::cli::flags::Flags;
 use crate::game::Board;
+use crate::hint::Terms;
 use crate::reader::Skipped;
+use crate::reader::label::{LabelView, Labelled};
+use crate::reader::reading::Flag;
 use crate::table::Grade;
 use crate::text::{Counted, Escaped, Thousands};
 
 /// The most wrong cases that are listed, and the most unreadable ones. The counts go on.
 pub const MAX_LISTED: usize = 50_000;
 
-/// The findings on one file.
+/// The findings on all the files.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct CasesReport {
     /// The rows, readable or not.
     pub cases: u64,
     /// The columns that were checked.
     pub labels: Vec<CheckedColumn>,
+    /// Those that are named as labels, and were not.
+    pub unchecked: Vec<String>,
+    /// The flags that give the layout. Of several files it has those that they share.
+    #[serde(serialize_with = "as_arguments")]
+    pub read_as: Vec<Flag>,
     /// The cases with a wrong label.
     pub wrong_count: u64,
     /// The first of them.
@@ -35,6 +42,8 @@ pub struct CasesReport {
     pub errors: Vec<UnjudgedCase>,
     /// The cases whose labels say nothing.
     pub unlabelled: u64,
+    /// The cases that rightly name no move.
+    pub without_move: u64,
     /// What belongs to no case.
     pub skipped: Skipped,
     /// For a log of moves, how many have each grade.
@@ -47,10 +56,23 @@ pub struct CasesReport {
     /// Whether the board is so large that only a few were tried in search of those.
     #[serde(skip)]
     pub may_miss_more: bool,
+    #[serde(skip)]
+    pub has_several_files: bool,
+    /// The file with the first of what was skipped.
+    #[serde(skip)]
+    pub skipped_in: Option<Arc<str>>,
+}
+
+fn as_arguments<S: Serializer>(flags: &[Flag], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(flags.iter().flat_map(|(setting, value)| [Flags::name(*setting), value.clone()]))
+}
+
+fn as_text<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(text)
 }
 
 /// A column of labels.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct CheckedColumn {
     column: String,
     meaning: &'static str,
@@ -61,15 +83,10 @@ pub struct CheckedColumn {
 }
 
 impl From<&Labelled> for CheckedColumn {
-    fn from(Labelled { key, meaning, wording }: &Labelled) -> CheckedColumn {
-        let in_words = format!("{key} as {}", meaning.description());
-        let view = match meaning {
-            Meaning::Value => Some(LabelView::X),
-            Meaning::MoverValue => Some(LabelView::Mover),
-            Meaning::Score | Meaning::MoveScores => wording.view.or(Some(LabelView::Mover)),
-            _ => None,
-        };
-        CheckedColumn { column: key.title(), meaning: meaning.name(), view, in_words }
+    fn from(column @ Labelled { key, meaning, .. }: &Labelled) -> CheckedColumn {
+        let whose = if column.view() == Some(LabelView::Mover) { " for the player to move" } else { "" };
+        let in_words = format!("{key} as {}{whose}", meaning.description());
+        CheckedColumn { column: key.title(), meaning: meaning.name(), view: column.view(), in_words }
     }
 }
 
@@ -82,6 +99,8 @@ pub struct WrongCase {
     pub(super) expected: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) grade: Option<Grade>,
+    #[serde(serialize_with = "as_text")]
+    pub(super) file: Arc<str>,
     pub(super) line: u64,
     pub(super) column: String,
     pub(super) message: String,
@@ -94,6 +113,8 @@ pub struct WrongCase {
 pub struct UnjudgedCase {
     /// Its number, from 1.
     pub case: u64,
+    #[serde(serialize_with = "as_text")]
+    pub file: Arc<str>,
     /// The line on which it starts.
     pub line: u64,
     /// What is the matter.
@@ -114,10 +135,14 @@ pub struct MissedFault {
 
 impl CasesReport {
     fn write_wrong(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for WrongCase { case, board, label, grade, line, column, message, superseded, .. } in &self.wrong {
+        for WrongCase { case, board, label, grade, file, line, column, message, superseded, .. } in
+            &self.wrong
+        {
             let text = label.as_str().map_or_else(|| label.to_string(), str::to_owned);
             let label = Escaped::quoted(&text);
-            write!(f, "case {case} (line {line}): {board} ")?;
+            let of_file =
+                if self.has_several_files { format!(" of {}", Escaped::new(file)) } else { String::new() };
+            write!(f, "case {case} (line {line}{of_file}): {board} ")?;
             match grade {
                 Some(Grade::Blunder) => write!(f, "has the move {label}, a blunder: {message}")?,
                 Some(grade) => write!(f, "has the move {label}, which is {grade}: {message}")?,
@@ -139,6 +164,10 @@ impl CasesReport {
     }
 
     fn write_totals(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flags = self.read_as.iter().filter_map(|(setting, value)| Flags.setting(*setting, Some(value)));
+        if !self.read_as.is_empty() {
+            writeln!(f, "Read as {}", Escaped::new(&flags.collect::<Vec<_>>().join(" ")))?;
+        }
         write!(f, "{}: {} wrong", Counted(self.cases, "case"), Thousands(self.wrong_count))?;
         if self.error_count > 0 {
             write!(f, ", {} with an error", Thousands(self.error_count))?;
@@ -147,16 +176,24 @@ impl CasesReport {
             write!(f, ", {} unlabelled", Thousands(self.unlabelled))?;
         }
         match &self.labels[..] {
+            [] => {}
             [only] => write!(f, ", reading {}", only.in_words)?,
             all => {
                 let names: Vec<_> = all.iter().map(|it| Escaped::quoted(&it.column).to_string()).collect();
                 write!(f, ", reading {}", names.join(", "))?;
             }
         }
-        let first = self.skipped.first_line.map(|line| (None, line));
-        writeln!(f, "{}", SkippedSummary { count: self.skipped.count, first })?;
+        let file = self.skipped_in.as_deref().filter(|_| self.has_several_files);
+        writeln!(f, "{}", SkippedSummary { skipped: &self.skipped, file })?;
         for (grade, &count) in &self.grades {
             writeln!(f, "  {grade:<10} {:>9}", Thousands(count))?;
+        }
+        if self.without_move > 0 {
+            writeln!(f, "  {:<10} {:>9}", "no move", Thousands(self.without_move))?;
+        }
+        if !self.unchecked.is_empty() {
+            let names: Vec<_> = self.unchecked.iter().map(|name| Escaped::quoted(name).to_string()).collect();
+            writeln!(f, "Not checked: {}", names.join(", "))?;
         }
         if self.without_plies > 0 {
             let count = Thousands(self.without_plies);
@@ -167,7 +204,7 @@ impl CasesReport {
 
     fn write_missed(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.missed_faults.len() {
-            _ if !self.grades.is_empty() => {}
+            _ if self.labels.iter().all(|column| column.meaning == "move") => {}
             0 if self.may_miss_more => writeln!(f, "A short search found no fault that these cases miss.")?,
             0 => writeln!(f, "These cases expose every fault in the catalogue that this game allows.")?,
             _ => writeln!(f, "\nA checker with any of these faults would pass:")?,

@@ -1,14 +1,20 @@
 //! Adds the judgements up to a report.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use strum::VariantArray;
 
 use super::counterexamples::{Counterexample, MAX_PLAYED_CELLS, Pool};
-use super::judge::{Faults, Judgement, LabelJudge};
-use super::report::{CasesReport, MAX_LISTED, MissedFault, UnjudgedCase};
-use crate::reader::Record;
+use super::judge::{Faults, Judgement};
+use super::report::{CasesReport, CheckedColumn, MAX_LISTED, MissedFault, UnjudgedCase};
+use crate::game::Game;
+use crate::reader::Skipped;
+use crate::reader::label::{ColumnKey, Meaning};
+use crate::reader::layout::Layout;
+use crate::reader::record::RawRecord;
+use crate::reader::sniff::names::{Clue, clue};
 use crate::rules::Fault;
 use crate::table::Grade;
 
@@ -23,52 +29,75 @@ struct Identified {
     wrong: Option<usize>,
 }
 
-pub struct Totals<'a> {
-    judge: &'a LabelJudge,
-    report: CasesReport,
+pub struct Totals {
+    game: Game,
+    pub report: CasesReport,
+    /// What the labels of the files so far say.
+    meanings: Vec<Meaning>,
     /// The faults that no case has exposed for good.
     open: Faults,
     identified: Vec<Identified>,
     superseded: HashSet<String>,
 }
 
-impl<'a> Totals<'a> {
-    pub fn new(judge: &'a LabelJudge) -> Totals<'a> {
-        let mut report =
-            CasesReport { labels: judge.columns.iter().map(Into::into).collect(), ..Default::default() };
-        if judge.grades() {
-            // A move is graded here only where every move is solved.
-            let graded = Grade::VARIANTS.iter().filter(|&&grade| grade != Grade::Unsolved);
-            report.grades.extend(graded.map(|&grade| (grade, 0)));
+impl Totals {
+    pub fn new(game: Game, has_several_files: bool) -> Totals {
+        let (meanings, identified, superseded) = Default::default();
+        let report = CasesReport { has_several_files, ..CasesReport::default() };
+        Totals { game, report, meanings, open: 0, identified, superseded }
+    }
+
+    /// Notes how the next file is read.
+    pub fn start_file(&mut self, layout: &Layout) {
+        let (report, flags) = (&mut self.report, layout.flags());
+        if self.meanings.is_empty() {
+            report.read_as = flags.clone();
         }
-        // A log of moves is no test of a checker.
-        let open = if judge.grades() { 0 } else { (1 << Fault::ALL.len()) - 1 };
-        Totals { judge, report, open, identified: Vec::new(), superseded: HashSet::new() }
+        report.read_as.retain(|flag| flags.contains(flag));
+        for column in &layout.labels {
+            push_new(&mut report.labels, CheckedColumn::from(column));
+            if column.meaning == Meaning::Move {
+                // A move is graded here only where every move is solved.
+                let graded = Grade::VARIANTS.iter().filter(|&&grade| grade != Grade::Unsolved);
+                graded.for_each(|&grade| _ = report.grades.entry(grade).or_default());
+            } else if self.meanings.iter().all(|&meaning| meaning == Meaning::Move) {
+                // Only now is it a test of a checker, which a log of moves is not.
+                self.open = (1 << Fault::ALL.len()) - 1;
+            }
+            push_new(&mut self.meanings, column.meaning);
+        }
+    }
+
+    /// Notes what was left out of the `file` that has ended, whose fields beside the board had these `keys`.
+    pub fn end_file(&mut self, file: &Arc<str>, layout: &Layout, keys: &[ColumnKey], skipped: &Skipped) {
+        let report = &mut self.report;
+        report.skipped.add(skipped);
+        report.skipped_in = report.skipped_in.take().or((skipped.count > 0).then(|| file.clone()));
+        for key in keys.iter().filter(|&key| layout.labels.iter().all(|column| column.key != *key)) {
+            if let Some(Clue::Means(_) | Clue::Label(_)) = key.name().map(clue) {
+                push_new(&mut report.unchecked, key.title());
+            }
+        }
     }
 
     pub fn open_faults(&self) -> Faults {
         self.open
     }
 
-    pub fn add(&mut self, record: &Record, judgement: Result<Judgement, String>) {
+    pub fn add(&mut self, file: &Arc<str>, record: &RawRecord, judgement: Result<Judgement, String>) {
+        self.superseded.extend(id_in(record, "reimplements").filter(|_| self.superseded.len() < MAX_LISTED));
+        let Judgement { wrong, grade, exposes, lacks_plies, is_unlabelled, has_no_move, .. } = match judgement
+        {
+            Ok(judgement) => judgement,
+            Err(error) => return self.add_error(file, record.line, error),
+        };
         let report = &mut self.report;
         report.cases += 1;
-        self.superseded.extend(id_in(record, "reimplements").filter(|_| self.superseded.len() < MAX_LISTED));
-        let Judgement { wrong, grade, exposes, lacks_plies, is_unlabelled, .. } = match judgement {
-            Ok(judgement) => judgement,
-            Err(error) => {
-                report.error_count += 1;
-                push_listed(
-                    &mut report.errors,
-                    UnjudgedCase { case: report.cases, line: record.line, error },
-                );
-                return;
-            }
-        };
         if let Some(grade) = grade {
             *report.grades.entry(grade).or_default() += 1;
         }
         report.unlabelled += u64::from(is_unlabelled);
+        report.without_move += u64::from(has_no_move);
         report.without_plies += u64::from(lacks_plies);
         report.wrong_count += u64::from(wrong.is_some());
         let wrong = wrong.and_then(|wrong| push_listed(&mut report.wrong, *wrong));
@@ -76,6 +105,12 @@ impl<'a> Totals<'a> {
         if identified.and_then(|case| push_listed(&mut self.identified, case)).is_none() {
             self.open &= !exposes;
         }
+    }
+
+    pub fn add_error(&mut self, file: &Arc<str>, line: u64, error: String) {
+        let report = &mut self.report;
+        (report.cases, report.error_count) = (report.cases + 1, report.error_count + 1);
+        push_listed(&mut report.errors, UnjudgedCase { case: report.cases, file: file.clone(), line, error });
     }
 
     pub fn finish(mut self) -> CasesReport {
@@ -86,7 +121,7 @@ impl<'a> Totals<'a> {
                 self.report.wrong[place].superseded = true;
             }
         }
-        let may_miss_more = self.open != 0 && self.judge.referee.game().cell_count() > MAX_PLAYED_CELLS;
+        let may_miss_more = self.open != 0 && self.game.cell_count() > MAX_PLAYED_CELLS;
         CasesReport { missed_faults: self.missed_faults(), may_miss_more, ..self.report }
     }
 
@@ -94,9 +129,9 @@ impl<'a> Totals<'a> {
         if self.open == 0 {
             return Vec::new();
         }
-        let pool = Pool::quick(self.judge.referee.game());
+        let pool = Pool::quick(self.game);
         let suits_labels = |it: &&Counterexample| {
-            self.judge.columns.iter().any(|column| column.meaning.tells_apart(it.truth.status(), it.answer))
+            self.meanings.iter().any(|meaning| meaning.tells_apart(it.truth.status(), it.answer))
         };
         let open = Fault::ALL.par_iter().enumerate().filter(|(bit, _)| self.open >> bit & 1 == 1);
         let missed = open.filter_map(|(_, fault)| {
@@ -115,6 +150,12 @@ impl<'a> Totals<'a> {
     }
 }
 
+fn push_new<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        push_listed(list, item);
+    }
+}
+
 /// Adds `item` to `list` and gives its place, unless the list is full.
 fn push_listed<T>(list: &mut Vec<T>, item: T) -> Option<usize> {
     let place = Some(list.len()).filter(|&length| length < MAX_LISTED)?;
@@ -122,7 +163,7 @@ fn push_listed<T>(list: &mut Vec<T>, item: T) -> Option<usize> {
     Some(place)
 }
 
-fn id_in(record: &Record, name: &str) -> Option<String> {
-    let field = record.fields.iter().find(|field| field.name.as_deref() == Some(name))?;
-    (!field.is_json && (1..=MAX_ID_BYTES).contains(&field.text.len())).then(|| field.text.clone())
+fn id_in(record: &RawRecord, name: &str) -> Option<String> {
+    let field = record.fields.named(Some(name), 0)?;
+    (!field.is_json && (1..=MAX_ID_BYTES).contains(&field.text.len())).then(|| field.text.to_owned())
 }

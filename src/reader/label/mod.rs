@@ -1,8 +1,14 @@
 //! What a column of labels can mean, and what each spelling then says.
 
-use strum::VariantArray;
+mod column;
+mod wording;
 
-use super::wording::{LabelView, Wording};
+use std::rc::Rc;
+
+pub use column::{ColumnKey, Keys, cell_text};
+use strum::VariantArray;
+pub use wording::{LabelView, LabelWords, Wording};
+
 use crate::game::{Claim, Game, ListedMove, Player, Reason, Status, Value, Verdict};
 use crate::notation::split::unquote;
 use crate::notation::vocabulary::{self, is_blank, plain_words, player, standing, validity};
@@ -10,7 +16,7 @@ use crate::notation::{MoveFormat, parse_move, parse_moves};
 use crate::search::MAX_EXACT_CELLS;
 
 /// What a column says of each board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
 pub enum Meaning {
     /// Whether it can arise.
     Valid,
@@ -22,10 +28,8 @@ pub enum Meaning {
     Winner,
     /// The same, but a blank is a valid board.
     Reason,
-    /// The result of perfect play, where a bare win or `1` is X's.
+    /// The result of perfect play.
     Value,
-    /// The same, where that is a win for the player to move.
-    MoverValue,
     /// The signed score of Connect Four solvers, which is larger for an earlier win.
     Score,
     /// Such a score for each cell, or with gravity for each column, in one list.
@@ -40,6 +44,24 @@ pub enum Meaning {
     Best,
 }
 
+/// A column of labels, and how to read it.
+#[derive(Clone, Debug)]
+pub struct Labelled {
+    pub key: ColumnKey,
+    pub meaning: Meaning,
+    pub wording: Wording,
+    /// Other meanings that its spelling allows, where only a convention chose this one.
+    pub rivals: Vec<Meaning>,
+}
+
+impl Labelled {
+    /// Whose results it has, if it has results.
+    pub fn view(&self) -> Option<LabelView> {
+        matches!(self.meaning, Meaning::Value | Meaning::Score | Meaning::MoveScores)
+            .then_some(self.wording.view)
+    }
+}
+
 /// What one label says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Label {
@@ -51,27 +73,26 @@ pub enum Label {
     Score(i32),
     /// The same for each action. With `are_values`, only their signs are meant.
     MoveScores {
-        scores: Vec<Option<i32>>,
+        scores: Rc<[Option<i32>]>,
         are_values: bool,
     },
     /// It says nothing.
     Unknown,
     Plies(Option<usize>),
-    Best(Vec<ListedMove>),
+    Best(Rc<[ListedMove]>),
     Move(ListedMove),
+    /// There is no move to make. It is written as a blank, or as the number -1.
+    NoMove {
+        is_number: bool,
+    },
 }
 
 impl Meaning {
-    /// The meanings that a column may be found to have. Of two that fit alike, the earlier is taken.
-    pub const ANY: &[Meaning] = {
+    /// Those that `--label` stands for, where no name says more.
+    pub const FLAGGED: [Meaning; 7] = {
         use Meaning::*;
-        &[Valid, XWon, Winner, Status, Reason, Score, Value, MoverValue, MoveScores, Move]
+        [Valid, XWon, Winner, Value, Score, MoveScores, Move]
     };
-
-    /// The meanings that `--label` stands for with this `name`.
-    pub fn named(name: &str) -> Vec<Meaning> {
-        Meaning::ANY.iter().copied().filter(|meaning| meaning.name().eq_ignore_ascii_case(name)).collect()
-    }
 
     /// Its name in a report, and after `--label`.
     pub fn name(self) -> &'static str {
@@ -79,7 +100,7 @@ impl Meaning {
             Meaning::Valid => "valid",
             Meaning::XWon => "x-won",
             Meaning::Status | Meaning::Winner | Meaning::Reason => "status",
-            Meaning::Value | Meaning::MoverValue => "value",
+            Meaning::Value => "value",
             Meaning::Score | Meaning::MoveScores => "score",
             Meaning::Move => "move",
             Meaning::ToMove => "to-move",
@@ -96,7 +117,6 @@ impl Meaning {
             Meaning::Status | Meaning::Winner => "how the game stands",
             Meaning::Reason => "why the board is invalid",
             Meaning::Value => "the result of perfect play",
-            Meaning::MoverValue => "the result of perfect play for the player to move",
             Meaning::Score => "the score of perfect play",
             Meaning::MoveScores => "a score for each move",
             Meaning::Move => "a move",
@@ -106,48 +126,35 @@ impl Meaning {
         }
     }
 
-    pub(super) fn needs_distances(self) -> bool {
+    pub fn needs_distances(self) -> bool {
         matches!(self, Meaning::Score | Meaning::MoveScores | Meaning::Move | Meaning::Plies | Meaning::Best)
     }
 
-    pub(super) fn is_value(self) -> bool {
-        matches!(self, Meaning::Value | Meaning::MoverValue)
-    }
-
-    pub(super) fn is_yes_or_no(self) -> bool {
-        matches!(self, Meaning::Valid | Meaning::XWon)
-    }
-
     /// Whether such labels can tell a board's `truth` from another `answer`.
-    pub(super) fn tells_apart(self, truth: Option<Status>, answer: Option<Status>) -> bool {
+    pub fn tells_apart(self, truth: Option<Status>, answer: Option<Status>) -> bool {
         match (self, truth, answer) {
             (Meaning::Status | Meaning::Winner, ..) | (_, Some(_), None) => true,
             (Meaning::Valid | Meaning::Reason, None, _) => true,
             (Meaning::XWon, Some(truth), Some(answer)) => truth == Status::XWon || answer == Status::XWon,
-            (Meaning::Value | Meaning::MoverValue | Meaning::Score, Some(_), Some(answer)) => {
-                answer != Status::Ongoing
-            }
+            (Meaning::Value | Meaning::Score, Some(_), Some(answer)) => answer != Status::Ongoing,
             _ => false,
         }
     }
 
     /// Reads `text`, on a board where it is or would be the turn of `mover`.
-    pub(super) fn read(self, text: &str, game: Game, mover: Player, wording: &Wording) -> Option<Label> {
+    pub fn read(self, text: &str, game: Game, mover: Player, wording: &Wording) -> Option<Label> {
         let words = plain_words(text);
         // Python's missing value, though as a status it says that nobody has won.
         let is_blank = is_blank(text) || words == "none" && self != Meaning::Status;
         let is_empty_cell = matches!(text.trim(), "." | "_");
-        let for_mover = |score: i32| {
-            score.checked_mul(if wording.view == Some(LabelView::X) && mover == Player::O { -1 } else { 1 })
-        };
+        let subject = if wording.view == LabelView::X { Player::X } else { mover };
+        let for_mover = |score: i32| score.checked_mul(if subject == mover { 1 } else { -1 });
         Some(match self {
             _ if is_unknown(text) && self != Meaning::Move => Label::Unknown,
             Meaning::Valid => Label::Claim(Claim::valid_if(wording.truth(text).or(validity(&words))?)),
             Meaning::XWon if wording.truth(text)? => Label::Claim(Claim::Status(Status::XWon)),
             Meaning::XWon => Label::Claim(Claim::XHasNotWon),
-            Meaning::Status | Meaning::Value | Meaning::MoverValue | Meaning::Score if is_blank => {
-                Label::Claim(Claim::Invalid)
-            }
+            Meaning::Status | Meaning::Value | Meaning::Score if is_blank => Label::Claim(Claim::Invalid),
             Meaning::Winner if is_blank => Label::Claim(Claim::Unwon),
             Meaning::Reason if is_blank => Label::Claim(Claim::Valid),
             Meaning::Status | Meaning::Winner if is_empty_cell => Label::Claim(Claim::NoWinner),
@@ -159,29 +166,30 @@ impl Meaning {
                     None => standing(&words)?,
                 })
             }
-            Meaning::Value | Meaning::MoverValue | Meaning::Score if validity(&words) == Some(false) => {
+            Meaning::Value | Meaning::Score if validity(&words) == Some(false) => {
                 Label::Claim(Claim::Invalid)
             }
-            Meaning::Value | Meaning::MoverValue if is_empty_cell => Label::Value(Value::Draw),
-            Meaning::Value => Label::Value(value(&words, Player::X, wording)?),
-            Meaning::MoverValue => Label::Value(value(&words, mover, wording)?),
+            Meaning::Value if is_empty_cell => Label::Value(Value::Draw),
+            Meaning::Value => Label::Value(value(&words, subject, wording)?),
             Meaning::Score => Label::Score(for_mover(words.parse().ok()?)?),
             Meaning::MoveScores if is_blank => Label::Unknown,
             Meaning::MoveScores => {
                 let scores = number_list(game, text)?.into_iter().map(|score| for_mover(score?)).collect();
                 Label::MoveScores { scores, are_values: wording.lists_values }
             }
+            Meaning::Move if is_blank || text.trim() == "[]" => Label::NoMove { is_number: false },
+            Meaning::Move if is_minus_one(text) => Label::NoMove { is_number: true },
             Meaning::Move => Label::Move(parse_move(game, text, wording.move_format).ok()?),
             Meaning::ToMove if is_blank => Label::Claim(Claim::NoTurn),
             Meaning::ToMove if words == "either" => Label::EitherTurn,
             Meaning::ToMove => Label::Claim(Claim::ToMove(player(&words)?)),
             Meaning::Plies => Label::Plies(if is_blank { None } else { Some(words.parse().ok()?) }),
             Meaning::Best if !is_blank && text.trim() != "[]" => {
-                Label::Best(parse_moves(game, text, Some(MoveFormat::RowCol)).ok()?)
+                Label::Best(parse_moves(game, text, Some(MoveFormat::RowCol)).ok()?.into())
             }
             // As with a blank distance, its writer may have run out of budget.
             Meaning::Best if game.cell_count() > MAX_EXACT_CELLS => Label::Plies(None),
-            Meaning::Best => Label::Best(Vec::new()),
+            Meaning::Best => Label::Best(Rc::default()),
         })
     }
 }
@@ -189,7 +197,7 @@ impl Meaning {
 impl Label {
     /// Whether it can be true of a board with this verdict. What perfect play makes of the board is not known
     /// here.
-    pub(super) fn admits(&self, verdict: Verdict) -> bool {
+    pub fn admits(&self, verdict: Verdict) -> bool {
         let status = verdict.status();
         match *self {
             Label::Claim(claim) => claim.fits(verdict),
@@ -203,12 +211,13 @@ impl Label {
             Label::Unknown => true,
             Label::Plies(plies) => plies.is_none() || status.is_some(),
             Label::Best(ref moves) => moves.is_empty() != (status == Some(Status::Ongoing)),
+            Label::NoMove { .. } => status != Some(Status::Ongoing),
             Label::Move(_) | Label::EitherTurn => status == Some(Status::Ongoing),
         }
     }
 
     /// Whether it is true of no invalid board.
-    pub(super) fn implies_validity(&self) -> bool {
+    pub fn implies_validity(&self) -> bool {
         !Reason::VARIANTS.iter().any(|&reason| self.admits(Verdict::Invalid(reason)))
     }
 }
@@ -216,6 +225,13 @@ impl Label {
 /// Whether `text` is a label that says nothing, as in ARFF.
 pub fn is_unknown(text: &str) -> bool {
     text.trim() == "?"
+}
+
+/// Whether `text` is -1, or that for both a row and a column.
+fn is_minus_one(text: &str) -> bool {
+    let mut numbers =
+        text.split(|char: char| " ,[]()".contains(char)).filter(|number| !number.is_empty()).peekable();
+    numbers.peek().is_some() && numbers.all(|number| plain_words(number) == "-1")
 }
 
 /// The items of a list that has a whole number or a blank for each action of `game`.
@@ -237,13 +253,8 @@ pub fn number_list(game: Game, text: &str) -> Option<Vec<Option<i32>>> {
 fn value(words: &str, subject: Player, wording: &Wording) -> Option<Value> {
     let sign = match (words.parse::<i32>(), wording.symbol(words)) {
         (Ok(score), _) if wording.is_signed => score.signum(),
-        (Ok(_), Some(Some(player))) => {
-            if player == Player::X {
-                1
-            } else {
-                -1
-            }
-        }
+        (Ok(_), Some(Some(Player::X))) => 1,
+        (Ok(_), Some(Some(Player::O))) => -1,
         (_, Some(winner)) => return Some(winner.map_or(Value::Draw, Value::win_for)),
         (_, None) => return vocabulary::value(words, subject),
     };
@@ -276,7 +287,7 @@ mod tests {
                 Label::Claim(Claim::Because(&[Reason::TooManyX])),
             ),
             (Meaning::Value, &["x-wins", "win", "+1"], Label::Value(Value::XWins)),
-            (Meaning::MoverValue, &["x-wins", "loss", "-1"], Label::Value(Value::XWins)),
+            (Meaning::Move, &["-1", "-1.0", "[-1, -1]"], Label::NoMove { is_number: true }),
         ] {
             texts.iter().for_each(|text| assert_eq!(read(meaning, text).as_ref(), Some(&label), "{text}"));
         }
@@ -286,7 +297,7 @@ mod tests {
     fn other_text_is_no_label() {
         for text in ["maybe", "0.5", "17", "X won via the left column", "??"] {
             let mut meanings =
-                Meaning::ANY.iter().filter(|&&meaning| (meaning, text) != (Meaning::Score, "17"));
+                Meaning::VARIANTS.iter().filter(|meaning| text != "17" || !meaning.needs_distances());
             assert!(meanings.all(|&meaning| read(meaning, text).is_none()), "{text}");
         }
     }

@@ -1,14 +1,18 @@
-//! Whether a value is one record, and which part of it is the board.
+//! Whether a JSON value is one record, and which part of it is the board.
+//!
+//! A document may nest its records in any way, so each value is asked, and only its own names and shape count.
 
 use smallvec::{SmallVec, smallvec};
 
-use super::board::{self, is_attempt, is_board};
-use super::outline::Outline;
-use super::tree::{JsonKind, JsonNode};
+use super::columns;
+use super::names::{BOARD_NAMES, is_other_name};
 use crate::notation::error::Problem;
 use crate::notation::symbol::Notation;
 use crate::notation::{InputEntry, ParseError, is_on_board, parse_move, parse_moves, plain_name, vocabulary};
-use crate::reader::placement::{BOARD_NAMES, Placement, is_other_name};
+use crate::reader::json::board::{self, is_attempt, is_board};
+use crate::reader::json::outline::Outline;
+use crate::reader::json::tree::{JsonKind, JsonNode};
+use crate::reader::placement::Placement;
 use crate::reader::prose;
 
 /// With more boards than this, an object is a collection whatever else it holds.
@@ -175,8 +179,8 @@ fn cells_among<'a>(notation: &Notation, holder: JsonNode<'a>) -> Option<Located<
     let members: Vec<JsonNode> = holder.children().filter(|member| member.is_scalar()).collect();
     (members.len() >= notation.height).then_some(())?;
     let (names, texts): (Vec<&str>, Vec<&str>) = members.iter().map(|it| (it.key(), it.text())).unzip();
-    let placement = Placement::from_names(notation, &names).or_else(|| {
-        let placement = Placement::from_contents(notation, &names, &texts).ok()??;
+    let placement = columns::by_names(notation, &names).or_else(|| {
+        let placement = columns::by_contents(notation, &names, &texts).ok()??;
         // Any object may have a few small numbers in it.
         let is_quoted = placement.indices().iter().any(|&at| members[at].kind() == JsonKind::String);
         (is_quoted || placement.indices().len() > 4 && placement.read(notation, &texts).is_ok())

@@ -8,7 +8,7 @@ use crate::notation::{MoveFormat, Symbols};
 
 /// Other words for true and false, written `YES,NO`.
 #[derive(Clone, Debug)]
-pub struct LabelWords([String; 2]);
+pub struct LabelWords(pub [String; 2]);
 
 impl FromStr for LabelWords {
     type Err = &'static str;
@@ -22,9 +22,11 @@ impl FromStr for LabelWords {
 }
 
 /// Whose result a value or a score is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum LabelView {
+    #[default]
     X,
     Mover,
 }
@@ -33,7 +35,7 @@ pub enum LabelView {
 pub struct Wording {
     pub move_format: Option<MoveFormat>,
     pub words: Option<LabelWords>,
-    pub view: Option<LabelView>,
+    pub view: LabelView,
     /// The symbols of the cells, if the labels name the players by them too.
     pub symbols: Option<Symbols>,
     /// Whether the numbers are scores, whose signs are the values.

@@ -1,0 +1,156 @@
+//! Judges all the records of one file, on all cores.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::{Context, anyhow, bail};
+
+use super::judge::{Judge, Judgement, Unjudged, case_of};
+use super::rewrite::Rewriter;
+use super::tally::Totals;
+use super::trial::MAX_SEARCHES;
+use crate::cli::batch::Stream;
+use crate::cli::flags::Flags;
+use crate::hint::Terms;
+use crate::parallel::OrderedMap;
+use crate::reader::label::Keys;
+use crate::reader::layout::Layout;
+use crate::reader::opinion::Question;
+use crate::reader::record::RawRecord;
+use crate::reader::{InputError, Reader};
+use crate::search::MAX_EXACT_CELLS;
+use crate::table::{Referee, TableError};
+use crate::text::Escaped;
+
+/// About as many bytes of records are judged together.
+const CHUNK_BYTES: usize = 512 << 10;
+pub const UNWRITTEN: &str = "cannot write the rows again";
+
+/// A record, its judgement in the first layout, and if there are several, whether it passes in each.
+type Judged = (RawRecord, Result<Judgement, String>, Vec<bool>);
+
+/// Adds the file with this `name` to the `totals`. If its `layouts` differ on any case, that ends the audit.
+pub fn audit(
+    referee: &Referee,
+    name: &Arc<str>,
+    stream: Stream,
+    layouts: &[Layout],
+    totals: &mut Totals,
+    mut rewriter: Option<&mut Rewriter>,
+) -> anyhow::Result<()> {
+    let (layout, game, shown) = (&layouts[0], referee.game(), Escaped::new(name));
+    // A table has every value, so a search would only add distances.
+    let needs_distances =
+        layouts.iter().flat_map(|it| &it.labels).any(|column| column.meaning.needs_distances());
+    let referee = if needs_distances || referee.table().is_none() {
+        referee.clone()
+    } else {
+        referee.clone().budget(0)
+    };
+    totals.start_file(layout);
+
+    let mut reader = Reader::new(game, layout.reading.options.clone(), stream);
+    let most = if game.cell_count() > MAX_EXACT_CELLS { MAX_SEARCHES / 2 } else { usize::MAX };
+    let mut numbered = totals.report.cases;
+    let chunks = std::iter::from_fn(|| {
+        let (first, chunk) = (numbered + 1, next_chunk(&mut reader, most).transpose()?);
+        numbered += chunk.as_ref().map_or(0, Vec::len) as u64;
+        Some((first, chunk))
+    });
+    // A fault that an earlier case has exposed need not be tried again.
+    let (open, wants_truth) = (AtomicU64::new(totals.open_faults()), rewriter.is_some());
+    let judge_chunk =
+        |(first, chunk): (u64, Result<Vec<RawRecord>, InputError>)| -> anyhow::Result<Vec<Judged>> {
+            let chunk = chunk.map_err(|error| anyhow!("{shown}: {}", Flags.message(&error)))?;
+            let mut judges: Vec<Judge> = layouts.iter().map(|layout| Judge::new(name, layout)).collect();
+            (judges[0].open, judges[0].wants_truth) = (open.load(Relaxed), wants_truth);
+            let judged =
+                (first..).zip(chunk).map(|(number, record)| judge(&referee, &mut judges, number, record));
+            Ok(judged.collect::<Result<_, _>>()?)
+        };
+
+    let mut keys = Keys::new(game.cell_count());
+    let (mut cases, mut wrong, mut is_split) = (0, vec![0; layouts.len()], false);
+    let added = 2 + usize::from(totals.report.has_several_files);
+    OrderedMap::on_all_cores().run(chunks, judge_chunk, |judged| {
+        for (record, judgement, passes) in judged? {
+            if let Some(rewriter) = &mut rewriter {
+                let is_garbled = || record.fields.iter().any(|it| it.text.contains(char::REPLACEMENT_CHARACTER));
+                if layout.reading.options.encoding.is_none() && is_garbled() {
+                    bail!(
+                        "{shown}: line {} has text that is not UTF-8, which -o cannot copy until --encoding names the \
+                         file's encoding",
+                        record.line
+                    );
+                }
+                let [verdict, truth] = verdict_cells(&judgement);
+                rewriter.write(&record, &[verdict, truth, name][..added]).context(UNWRITTEN)?;
+            }
+            // The rows of a sheet all have the same fields.
+            if record.entry.is_ok() && (layout.sheet.is_none() || keys.beside.is_empty()) {
+                keys.add(&record);
+            }
+            wrong.iter_mut().zip(&passes).for_each(|(wrong, &passes)| *wrong += u64::from(!passes));
+            is_split |= passes.contains(&true) && passes.contains(&false);
+            cases += 1;
+            totals.add(name, &record, judgement);
+        }
+        open.store(totals.open_faults(), Relaxed);
+        if is_split {
+            let choices = layouts.iter().map(|layout| &layout.reading).zip(wrong.iter().copied()).collect();
+            let cause = "its labels can be read in several ways".to_owned();
+            bail!("{shown}: {}", Flags.message(&Question::between(cause, choices, cases)));
+        }
+        Ok(())
+    })?;
+    totals.end_file(name, layout, &keys.beside, reader.skipped());
+    Ok(())
+}
+
+fn judge(
+    referee: &Referee,
+    judges: &mut [Judge],
+    number: u64,
+    record: RawRecord,
+) -> Result<Judged, TableError> {
+    let mut passes = Vec::new();
+    let judgement = case_of(referee, &record).and_then(|case| {
+        if judges.len() > 1 {
+            passes.extend(judges.iter_mut().map(|judge| judge.passes(&record, &case)));
+        }
+        judges[0].judge(number, &record, &case)
+    });
+    match judgement {
+        Ok(judgement) => Ok((record, Ok(judgement), passes)),
+        Err(Unjudged::Because(error)) => Ok((record, Err(error), passes)),
+        Err(Unjudged::Fatal(error)) => Err(error),
+    }
+}
+
+/// Up to `most` records, or `None` at the end.
+fn next_chunk(reader: &mut Reader, most: usize) -> Result<Option<Vec<RawRecord>>, InputError> {
+    const BYTES_PER_RECORD: usize = 200;
+    let (mut chunk, mut bytes) = (Vec::new(), 0);
+    while bytes < CHUNK_BYTES
+        && chunk.len() < most
+        && let Some(record) = reader.next_raw().transpose()?
+    {
+        bytes += BYTES_PER_RECORD + record.fields.bytes();
+        chunk.push(record);
+    }
+    Ok(Some(chunk).filter(|chunk| !chunk.is_empty()))
+}
+
+/// The verdict or the grade of a row, and the truth or the error.
+fn verdict_cells(judgement: &Result<Judgement, String>) -> [&str; 2] {
+    match judgement {
+        Ok(Judgement { grade: Some(grade), wrong, expected, .. }) if wrong.is_none() || grade.is_wrong() => {
+            [grade.name(), expected]
+        }
+        Ok(Judgement { wrong: Some(_), expected, .. }) => ["wrong", expected],
+        Ok(Judgement { is_unlabelled: true, expected, .. }) => ["unlabelled", expected],
+        Ok(Judgement { expected, .. }) => ["right", expected],
+        Err(error) => ["error", error],
+    }
+}

@@ -1,5 +1,7 @@
-//! The one way to stop work that is under way on another thread.
+//! The one way to stop work that is under way.
 
+use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -15,8 +17,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// assert!(matches!(search.join().unwrap(), Err(AnswerError::Cancelled)));
 /// # Ok::<(), noughts::GameError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
-pub struct CancelToken(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct CancelToken {
+    flag: Arc<AtomicBool>,
+    watcher: Option<Arc<dyn Fn() -> ControlFlow<()> + Send + Sync>>,
+}
 
 impl CancelToken {
     /// A token that has not been cancelled.
@@ -24,20 +29,35 @@ impl CancelToken {
         CancelToken::default()
     }
 
-    /// Asks all work that heeds this token to stop.
-    pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// A token that is also cancelled once `watcher` breaks. The work itself calls that often, so it needs no second
+    /// thread to stop it.
+    pub fn watching(watcher: impl Fn() -> ControlFlow<()> + Send + Sync + 'static) -> CancelToken {
+        CancelToken { watcher: Some(Arc::new(watcher)), ..CancelToken::new() }
     }
 
-    /// Whether [`cancel`](Self::cancel) was called on it, or on a clone.
+    /// Asks all work that heeds this token to stop.
+    pub fn cancel(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether it, or a clone, has been cancelled.
     #[inline]
     pub fn is_cancelled(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if self.watcher.as_ref().is_some_and(|watcher| watcher().is_break()) {
+            self.cancel();
+        }
+        self.flag.load(Ordering::Relaxed)
     }
 
     /// Cancels it when the result is dropped, for work that should not outlive whoever waits for it.
     pub(crate) fn cancel_on_drop(&self) -> CancelOnDrop {
         CancelOnDrop(self.clone())
+    }
+}
+
+impl fmt::Debug for CancelToken {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("CancelToken").field("flag", &self.flag).finish_non_exhaustive()
     }
 }
 

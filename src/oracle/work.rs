@@ -1,5 +1,7 @@
 //! Shares the oracle's work among the cores, while the caller's thread attends to the watcher.
 
+use std::ops::ControlFlow;
+
 use super::{Oracle, OracleError};
 use crate::cancel::CancelToken;
 use crate::os::machine;
@@ -53,9 +55,15 @@ impl Oracle {
         length: usize,
         work: impl Fn(&Oracle, usize, &[I]) -> Result<T, OracleError> + Sync,
     ) -> Result<Vec<T>, OracleError> {
-        if items.len() < length {
-            self.watch()?;
-            return Ok(vec![work(self, 0, items)?]);
+        if items.len() <= length {
+            // Starting a thread can take longer than the work.
+            let this = self.clone();
+            let token = CancelToken::watching(move || {
+                this.watch().map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            });
+            let oracle = self.heeding(&token);
+            let result = work(&oracle, 0, items);
+            return oracle.check().and(result).map(|result| vec![result]);
         }
         let mut results = Vec::new();
         OrderedMap { ahead: PARTS_AHEAD, ..OrderedMap::on_all_cores() }.run_watched(

@@ -1,11 +1,13 @@
 //! A game, its table if it has one, and the options for checking and solving its boards.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Table, TableError, Tablebase, Turn};
 use crate::cancel::CancelToken;
 use crate::game::{Board, Game, Player};
-use crate::search::{DEFAULT_BUDGET, DEFAULT_MOVE_BUDGET};
+use crate::once::ForkSafeOnce;
+use crate::search::{DEFAULT_BUDGET, DEFAULT_MOVE_BUDGET, Solver};
 use crate::store::{OpeningStats, TableFile};
 
 /// Answers for boards of any size. Where a table holds the board, that decides and the rules only explain.
@@ -30,6 +32,8 @@ pub struct Referee {
     game: Game,
     /// It may wrap an opening table, and is then never handed out.
     table: Option<Table>,
+    /// Making it takes longer than an easy search, so clones share it.
+    pub(super) solver: Arc<ForkSafeOnce<Option<Solver>>>,
     pub(super) first: Option<Turn>,
     pub(super) to_move: Option<Player>,
     pub(super) witness: bool,
@@ -108,6 +112,7 @@ impl Referee {
         Referee {
             game,
             table: None,
+            solver: Arc::default(),
             first: None,
             to_move: None,
             witness: false,
@@ -150,7 +155,7 @@ impl Referee {
     }
 
     /// How many positions a search may visit for one board. The default takes a few seconds. Without a table,
-    /// that of [`choose_move`](Self::choose_move) is a twentieth of it.
+    /// that of a perfect [`choose_move`](Self::choose_move) is a twentieth of it.
     pub fn budget(self, positions: u64) -> Referee {
         Referee { budget: positions, move_budget: positions, ..self }
     }
@@ -173,6 +178,11 @@ impl Referee {
     /// What its table says of the game, if that is an opening table.
     pub fn opening_stats(&self) -> Option<&OpeningStats> {
         self.tablebase()?.opening_stats()
+    }
+
+    /// A copy that searches even where this one would look the answer up.
+    pub(crate) fn searching(&self) -> Referee {
+        Referee { table: None, ..self.clone() }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

@@ -129,8 +129,11 @@ impl Referee {
         if self.is_cancelled() { Err(AnswerError::Cancelled) } else { found }
     }
 
-    fn solver(&self) -> Result<Solver, AnswerError> {
-        Solver::new(self.game()).ok_or(AnswerError::TooLargeToSolve(self.game()))
+    fn solver(&self) -> Result<&Solver, AnswerError> {
+        self.solver
+            .get_or_init(|| Solver::new(self.game()))
+            .as_ref()
+            .ok_or(AnswerError::TooLargeToSolve(self.game()))
     }
 
     fn exhausted(&self, _: OutOfBudget) -> AnswerError {

@@ -7,7 +7,7 @@ use super::tactics::{Motive, potentials};
 use crate::game::{Cell, Player, Value};
 use crate::rules::GameInProgress;
 use crate::search::Wanted;
-use crate::table::{AnswerError, Referee};
+use crate::table::{AnswerError, PerfectPlay, Referee};
 
 /// The moves for a machine to choose from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,7 +29,10 @@ impl Advice {
     }
 }
 
-/// A search that looks only so far ahead gets the budget divided by this, since it may follow one that failed.
+/// The positions that the hard level may visit to solve a board. They set its strength: it sees through the middle
+/// game of Connect Four, but not through the opening.
+const HARD_BUDGET: u64 = 200_000;
+/// A guess of the perfect level gets the budget divided by this, since it follows a search that used all of it.
 const BUDGET_DIVISOR: u64 = 4;
 /// Below the perfect level, a cell with this share of the best potential looks as good. That varies the games.
 const TOLERANCE: f64 = 2.0 / 3.0;
@@ -49,25 +52,36 @@ pub fn advise(referee: &Referee, played: &GameInProgress, level: Level) -> Resul
     if !lines.is_empty() && !referee.game().is_misere() {
         return Ok(advice(lines, Some(Value::win_for(mover))));
     }
-    let with_budget = |divisor| referee.clone().budget(referee.move_budget / divisor);
-    if level == Level::Perfect {
-        match with_budget(1).play(board, first, Wanted::BestMoves) {
-            Ok(play) if !play.best.is_empty() => {
-                return Ok(Advice {
-                    is_unranked: play.is_unranked(),
-                    value: Some(play.value),
-                    moves: play.best,
-                });
-            }
-            Ok(_) | Err(AnswerError::OutOfBudget { .. } | AnswerError::TooLargeToSolve(_)) => {}
-            Err(error) => return Err(error),
+    let budget = referee.move_budget;
+    let play = match level {
+        Level::Perfect => solved(&referee.clone().budget(budget), played)?,
+        // A move that only keeps the value may miss a quick win, which looking ahead shows.
+        Level::Hard => solved(&referee.searching().budget(budget.min(HARD_BUDGET)), played)?
+            .filter(|play| !play.is_unranked()),
+        _ => None,
+    };
+    let (moves, value) = match play {
+        Some(play) if level == Level::Perfect => {
+            return Ok(Advice { is_unranked: play.is_unranked(), value: Some(play.value), moves: play.best });
         }
-    }
-    let (moves, value) = match with_budget(BUDGET_DIVISOR).shortlist(board, first, level.depth()) {
-        Err(AnswerError::TooLargeToSolve(_)) => (played.legal_moves().collect(), None),
-        found => found?,
+        Some(play) => (play.best, Some(play.value)),
+        None => {
+            let budget = if level == Level::Perfect { budget / BUDGET_DIVISOR } else { referee.budget };
+            match referee.clone().budget(budget).shortlist(board, first, level.depth()) {
+                Err(AnswerError::TooLargeToSolve(_)) => (played.legal_moves().collect(), None),
+                found => found?,
+            }
+        }
     };
     Ok(advice(most_promising(played, mover, most_pressing(played, moves, level), level), value))
+}
+
+/// Perfect play, if the table or the budget gives some best move.
+fn solved(referee: &Referee, played: &GameInProgress) -> Result<Option<PerfectPlay>, AnswerError> {
+    match referee.play(played.board(), played.first(), Wanted::BestMoves) {
+        Err(AnswerError::OutOfBudget { .. } | AnswerError::TooLargeToSolve(_)) => Ok(None),
+        play => Ok(Some(play?).filter(|play| !play.best.is_empty())),
+    }
 }
 
 /// Those of the `moves` with the most pressing motive that this `level` sees.

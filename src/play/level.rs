@@ -35,7 +35,7 @@ pub enum Level {
     Easy,
     /// Looks three moves ahead, so it blocks a line and makes a fork, but does not see a fork coming.
     Medium,
-    /// Looks eight moves ahead.
+    /// Plays perfectly where a short search solves the board, and otherwise looks up to eight moves ahead.
     Hard,
     /// Wins as soon and loses as late as possible, and guesses only where the budget does not tell how.
     Perfect,

@@ -38,6 +38,18 @@ fn a_level_errs_only_beyond_its_depth() {
 }
 
 #[test]
+fn the_usual_budget_lets_hard_see_its_whole_depth_on_an_open_board() {
+    for name in ["7x7k4", "8x8k4"] {
+        let referee = Referee::without_table(game(name));
+        let mut played = GameInProgress::new(referee.game(), Player::X);
+        played.play(referee.game().cell(4, 4).unwrap()).unwrap();
+        let [usual, unlimited] =
+            [referee.clone(), referee.budget(u64::MAX)].map(|it| advise(&it, &played, Level::Hard).unwrap());
+        assert_eq!(usual, unlimited, "{name}");
+    }
+}
+
+#[test]
 fn wins_are_taken_and_lines_blocked_on_any_board_and_with_any_budget() {
     let (mut rng, mut wins, mut blocks) = (fastrand::Rng::with_seed(1), 0, 0);
     for (name, budget) in [("connect-four", 0), ("connect-four", 10_000), ("9x9k4", 0), ("9x10k4-gravity", 0)]
@@ -97,7 +109,7 @@ fn on_connect_four_each_level_beats_the_one_below() {
     };
     for pair in Level::ALL.windows(2) {
         let games = oracle.play_match(policy(pair[1]), policy(pair[0]), 60).unwrap();
-        assert!(games.score >= 0.65 && games.wins + games.draws + games.losses == 60, "{pair:?}: {games}");
+        assert!(games.score >= 0.75 && games.wins + games.draws + games.losses == 60, "{pair:?}: {games}");
         assert!(pair[1] < Level::Perfect || games.losses == 0, "{games}");
     }
 }

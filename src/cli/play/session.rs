@@ -30,7 +30,7 @@ impl ValueEnum for Seat {
             Level::Random => "Picks any legal move",
             Level::Easy => "Takes a win in one, but does not see the opponent's",
             Level::Medium => "Looks three moves ahead, so it blocks lines and makes forks",
-            Level::Hard => "Looks eight moves ahead",
+            Level::Hard => "Looks up to eight moves ahead, and solves easy boards",
             Level::Perfect => "Wins as fast and loses as slowly as possible, and says when it has to guess",
         }))
     }

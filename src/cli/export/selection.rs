@@ -10,7 +10,7 @@ use crate::game::{Board, Player, Position};
 use crate::oracle::{Oracle, Puzzle};
 use crate::rules;
 use crate::sample::{AllBoards, BoardSet, Phase};
-use crate::table::{AnswerError, Referee};
+use crate::table::{AnswerError, Referee, TableError};
 
 /// Which boards to export.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -96,7 +96,11 @@ impl Selection {
             return Err(AnswerError::TooLargeToSolve(game).into());
         }
         if referee.tablebase().is_none() && self.plies.is_none() && self.set != Set::Puzzles {
-            return Err(ExportError::NoTable(game));
+            return Err(if self.set == Set::Suite {
+                TableError::Missing(game).into()
+            } else {
+                ExportError::NoTable(game)
+            });
         }
         if plies.is_empty() {
             return Err(ExportError::Contradiction("--plies asks for more marks than the board has cells"));

@@ -90,8 +90,8 @@ pub enum OracleError {
         /// The board.
         board: Board,
     },
-    /// All of them are finished, or there are none.
-    #[error("the positions must include one with a move to make")]
+    /// All of them are finished or of another seat, or there are none.
+    #[error("the positions must include one on which the policy is to move")]
     NoPositions,
     /// The game is too large for an audit of an environment.
     #[error("an audit of an environment takes at most {} cells, and {game} has {}", Thousands(*.most as u64), .game.cell_count())]

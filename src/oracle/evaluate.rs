@@ -1,14 +1,11 @@
 //! Measures a policy: on every position, or on a sample and some lines of play.
 
-use fastrand::Rng;
-use rustc_hash::FxHashSet;
-
 use super::evaluation::{Blunders, Evaluation, IllegalAction, Seats};
 use super::mean::Mean;
 use super::policy::{Choice, Decision, Policy};
 use super::worst_case::WorstCase;
 use super::{LOSS, Oracle, OracleError};
-use crate::game::{Board, Game, Player, Position, set_bits};
+use crate::game::{Board, Game, Player, Position};
 use crate::sample::{BoardSet, Phase};
 
 /// Unless a sample is asked for, every position is taken if they are no more than this.
@@ -23,8 +20,6 @@ const DECISIONS: usize = 1 << 16;
 const FEW_POSITIONS: usize = 10_000;
 /// The draws on each of those, by default.
 const DEFAULT_DRAWS: usize = 100;
-/// The draws on all the boards of one line of play together, by default.
-const DRAWS_PER_LINE: usize = 400;
 pub(crate) const MAX_DRAWS: usize = 1_000_000;
 
 /// How many positions are asked about twice, to see whether a policy draws at random. A sample's thousand
@@ -47,19 +42,13 @@ impl Findings {
         Findings { blunders, illegal_moves: 0, first_illegal: None }
     }
 
-    /// Notes any illegal move, and the blunders in each position that `is_counted`.
-    fn add(
-        &mut self,
-        oracle: &Oracle,
-        decisions: &[Decision],
-        is_counted: impl Fn(Position) -> bool,
-    ) -> Result<(), OracleError> {
-        decisions.iter().for_each(|decision| self.note_illegal(decision));
-        let counted = Vec::from_iter(decisions.iter().filter(|decision| is_counted(decision.position)));
-        let critical = oracle.map(&counted, |oracle, decision| {
+    /// Notes the illegal moves and the blunders.
+    fn add(&mut self, oracle: &Oracle, decisions: &[Decision]) -> Result<(), OracleError> {
+        let critical = oracle.map(decisions, |oracle, decision| {
             Ok(decision.shows_blunder() || oracle.is_critical(decision.position, decision.result)?)
         })?;
-        for (decision, is_critical) in counted.into_iter().zip(critical) {
+        for (decision, is_critical) in decisions.iter().zip(critical) {
+            self.note_illegal(decision);
             self.blunders.all.add(decision.blunder_chance());
             if is_critical {
                 self.blunders.critical[decision.position.ply()].add(decision.blunder_chance());
@@ -77,14 +66,14 @@ impl Findings {
     }
 }
 
-/// The end of a line of play that a sample follows.
-#[derive(Clone, Copy)]
-struct Line {
-    position: Position,
-    /// The result of perfect play from there, for the policy.
-    result: i8,
-    /// That the policy makes its moves of the line.
-    chance: f64,
+/// How the policy fares from the empty board in one seat.
+struct Fate {
+    seat: Player,
+    worst_case: Option<f64>,
+    /// How much less than perfect play it expects, or gets in `line`.
+    shortfall: f64,
+    /// The start of a game that shows that.
+    line: Vec<i32>,
 }
 
 impl Oracle {
@@ -93,12 +82,12 @@ impl Oracle {
     ///
     /// It takes every unfinished position if the table is whole, and they are at most 10 million or the size of
     /// the [sample](Self::sample). Otherwise the blunder rates are those of a sample, by default of 2,000: uniform
-    /// with a whole table, and else as from [`unfinished_positions`](Self::unfinished_positions). The worst
-    /// case then comes from about as many positions again, on the most promising lines from the empty board.
+    /// with a whole table, and else as from [`unfinished_positions`](Self::unfinished_positions). About
+    /// as many positions again then go to the search for a losing line, and only such a line can prove a worst case.
     ///
     /// First the policy is asked about some boards more than once. If its answers differ, it draws at random,
     /// and its chances are estimated from repeated [draws](Self::draws). Such a policy is measured on a sample
-    /// above 10,000 positions. The blunder rate of a sample takes one draw a board all the same.
+    /// above 10,000 positions, with one draw a board.
     ///
     /// ```
     /// use noughts::oracle::{Choice, Oracle, OracleError};
@@ -109,7 +98,7 @@ impl Oracle {
     /// let result = oracle.evaluate(|boards| {
     ///     Ok::<_, OracleError>(opponent.actions(boards)?.into_iter().map(Choice::Action).collect())
     /// })?;
-    /// assert!(result.random && !result.exhaustive && result.worst_case.o < 0.0);
+    /// assert!(result.random && !result.exhaustive && result.worst_case.o.unwrap() < 0.0);
     /// # Ok::<(), OracleError>(())
     /// ```
     ///
@@ -125,7 +114,7 @@ impl Oracle {
     }
 
     /// As [`evaluate`](Self::evaluate), with these `boards` in place of a sample. Each counts once, and finished
-    /// ones are left out.
+    /// ones are left out, as are those of another [seat](Self::seat).
     ///
     /// # Errors
     ///
@@ -145,7 +134,8 @@ impl Oracle {
             if !self.is_reachable(board).map_err(|cause| OracleError::Row { row, cause })? {
                 return Err(OracleError::Unreachable { row, board: board.clone() });
             }
-            positions.extend(board.position().filter(|&position| geometry.moves(position) != 0));
+            positions
+                .extend(board.position().filter(|&it| geometry.moves(it) != 0 && self.takes_ply(it.ply())));
         }
         if positions.is_empty() { Err(OracleError::NoPositions) } else { Ok(positions) }
     }
@@ -164,19 +154,20 @@ impl Oracle {
         }
         let for_x =
             self.map(&[Position::default()], |oracle, &empty| Ok(oracle.result(empty, Player::X)?))?[0];
-        let all = BoardSet::in_table(&self.referee, 0..=game.cell_count() - 1, Phase::Unfinished);
+        let plies = (0..game.cell_count()).filter(|&ply| self.takes_ply(ply));
+        let all = BoardSet::in_table(&self.referee, plies, Phase::Unfinished);
         let has_at_most = |most: usize| all.as_ref().is_some_and(|all| all.count() <= most as u64);
         let can_take_all = given.is_none() && has_at_most(size.unwrap_or(EXHAUSTIVE_POSITIONS));
 
         let mut policy = Policy::new(self, &mut ask, is_random);
         policy.probe(self.spread(probe_size(!can_take_all))?)?;
         let takes_all = can_take_all && (!policy.is_random() || has_at_most(FEW_POSITIONS));
-        let usual_draws = if takes_all { DEFAULT_DRAWS } else { DRAWS_PER_LINE.div_ceil(game.cell_count()) };
-        let draws = self.draws.unwrap_or(if policy.is_random() { usual_draws } else { 1 });
+        let draws = self.draws.unwrap_or(if takes_all && policy.is_random() { DEFAULT_DRAWS } else { 1 });
 
-        let mut cases = Player::BOTH.map(|seat| WorstCase::new(self, seat));
-        let findings = if takes_all {
-            self.ask_everywhere(&mut policy, draws, &mut cases)?
+        let mut seats = vec![(Player::X, for_x), (Player::O, -for_x)];
+        seats.retain(|&(seat, _)| self.seat.is_none_or(|wanted| wanted == seat));
+        let (findings, fates) = if takes_all {
+            self.ask_everywhere(&mut policy, draws, &seats)?
         } else {
             let size = size.unwrap_or(DEFAULT_SAMPLE);
             let sample = match (given, all) {
@@ -184,13 +175,16 @@ impl Oracle {
                 (None, Some(all)) => self.take(&all, Some(self.seed), size)?,
                 (None, None) => self.spread(size)?,
             };
-            self.ask_along_lines(&mut policy, draws, sample, for_x, &mut cases)?
+            self.ask_about(sample, &mut policy, draws, &seats)?
         };
 
-        let perfect = [for_x, -for_x].map(f64::from);
-        let worst = [0, 1].map(|seat| cases[seat].expected().unwrap_or(perfect[seat]));
-        let weaker = usize::from(perfect[1] - worst[1] > perfect[0] - worst[0]);
-        let is_beaten = cases[weaker].expected().is_some();
+        let worst_case = |seat| fates.iter().find(|fate| fate.seat == seat)?.worst_case;
+        let worst_case = Seats { x: worst_case(Player::X), o: worst_case(Player::O) };
+        let beaten = fates.into_iter().filter(|fate| fate.shortfall > 0.0);
+        let weaker = beaten.min_by(|one, other| other.shortfall.total_cmp(&one.shortfall));
+        let losing_seat = weaker.as_ref().map(|fate| fate.seat);
+        let losing_line =
+            weaker.map(|fate| self.played_out(&mut policy, fate.seat, fate.line)).transpose()?;
         let illegal = |(_, position, action)| IllegalAction { board: self.board(position), action };
         let Findings { blunders, illegal_moves, first_illegal } = findings;
         let critical: Mean = blunders.critical.iter().copied().sum();
@@ -205,11 +199,12 @@ impl Oracle {
             seed: (!takes_all).then_some(self.seed),
             random: policy.is_random(),
             draws,
-            blunder_rate: blunders.all.value().expect("there is an unfinished position"),
-            worst_case: Seats { x: worst[0], o: worst[1] },
-            perfect: Seats { x: perfect[0], o: perfect[1] },
-            losing_line: is_beaten.then(|| cases[weaker].line(&mut policy)).transpose()?,
-            losing_seat: is_beaten.then_some(Player::BOTH[weaker]),
+            blunder_rate: blunders.all.value().ok_or(OracleError::NoPositions)?,
+            seat: self.seat,
+            worst_case,
+            perfect: Seats { x: for_x.into(), o: (-for_x).into() },
+            losing_line,
+            losing_seat,
             illegal_moves,
             illegal_example: first_illegal.map(illegal),
             blunders,
@@ -220,103 +215,66 @@ impl Oracle {
         })
     }
 
+    /// Asks `draws` times about every position. Each of the `seats` comes with the result of perfect play.
     fn ask_everywhere<E: From<OracleError>>(
         &self,
         policy: &mut Policy<E>,
         draws: usize,
-        cases: &mut [WorstCase; 2],
-    ) -> Result<Findings, E> {
+        seats: &[(Player, i8)],
+    ) -> Result<(Findings, Vec<Fate>), E> {
         let mut findings = Findings::new(self.game());
+        let mut cases = Vec::from_iter(seats.iter().map(|&(seat, _)| WorstCase::new(self, seat)));
         for ply in (0..self.game().cell_count()).rev() {
             let set = BoardSet::in_table(&self.referee, ply..=ply, Phase::Unfinished);
             let mut positions = self.take(&set.expect("the table holds every ply"), None, usize::MAX)?;
             positions.sort_unstable();
             for positions in positions.chunks(DECISIONS) {
-                let decisions = policy.decisions(positions, |_| draws)?;
-                findings.add(self, &decisions, |_| true)?;
+                let decisions;
+                if self.takes_ply(ply) {
+                    decisions = policy.decisions(positions, |_| draws)?;
+                    findings.add(self, &decisions)?;
+                } else {
+                    decisions = self.map(positions, |oracle, &position| oracle.decision(position, &[]))?;
+                }
                 cases.iter_mut().try_for_each(|case| case.settle(ply, &decisions))?;
             }
         }
-        Ok(findings)
+        let fate = |(case, &(seat, perfect)): (&WorstCase, &(Player, i8))| {
+            let worst = case.expected().unwrap_or(perfect.into());
+            Ok(Fate {
+                seat,
+                worst_case: Some(worst),
+                shortfall: f64::from(perfect) - worst,
+                line: case.line()?,
+            })
+        };
+        Ok((findings, cases.iter().zip(seats).map(fate).collect::<Result<_, OracleError>>()?))
     }
 
-    /// Asks about `sample`, and `draws` times about the lines that it follows from the empty board, which X finds
-    /// worth `for_x`.
-    fn ask_along_lines<E: From<OracleError>>(
+    /// Asks once about each position of `sample`, and `draws` times about those of some lines from the empty board.
+    fn ask_about<E: From<OracleError>>(
         &self,
+        mut sample: Vec<Position>,
         policy: &mut Policy<E>,
         draws: usize,
-        mut sample: Vec<Position>,
-        for_x: i8,
-        cases: &mut [WorstCase; 2],
-    ) -> Result<Findings, E> {
+        seats: &[(Player, i8)],
+    ) -> Result<(Findings, Vec<Fate>), E> {
         sample.sort_unstable_by_key(|&position| (position.ply(), position));
-        let geometry = self.geometry().map_err(OracleError::from)?;
+        sample.dedup();
+        let mut findings = Findings::new(self.game());
+        for positions in
+            sample.chunk_by(|one, other| one.ply() == other.ply()).flat_map(|ply| ply.chunks(DECISIONS))
+        {
+            findings.add(self, &policy.decisions(positions, |_| 1)?)?;
+        }
         let width = (sample.len() / self.game().cell_count() / draws).max(MIN_LINES);
-        let mut rng = Rng::with_seed(self.seed);
-        // A lost position cannot get worse. Of the others, the nearest to a loss and the likeliest come first.
-        let mut narrowed = |mut lines: Vec<Line>, width: usize| {
-            lines.retain(|line| line.result > LOSS && geometry.moves(line.position) != 0);
-            lines.sort_by_key(|line| line.position);
-            lines.dedup_by_key(|line| line.position);
-            rng.shuffle(&mut lines);
-            lines.sort_by(|one, other| {
-                one.result.cmp(&other.result).then(other.chance.total_cmp(&one.chance))
-            });
-            lines.truncate(width);
-            lines
-        };
-        // The lines in which the policy is to move, and those in which it waits for a reply.
-        let [mut moving, mut waiting] = [for_x, -for_x]
-            .map(|result| narrowed(vec![Line { position: Position::default(), result, chance: 1.0 }], width));
-        let (mut findings, mut layers, mut rest) = (Findings::new(self.game()), Vec::new(), &sample[..]);
-        for ply in 0..self.game().cell_count() {
-            let counted;
-            (counted, rest) = rest.split_at(rest.partition_point(|position| position.ply() == ply));
-            let on_lines = FxHashSet::from_iter(moving.iter().map(|line| line.position));
-            let mut asked = Vec::from_iter(counted.iter().chain(&on_lines).copied());
-            asked.sort_unstable();
-            asked.dedup();
-            let mut decisions = Vec::new();
-            for positions in asked.chunks(DECISIONS) {
-                decisions.extend(
-                    policy.decisions(positions, |it| if on_lines.contains(&it) { draws } else { 1 })?,
-                );
-            }
-            findings.add(self, &decisions, |position| counted.binary_search(&position).is_ok())?;
-
-            let moved = moving.iter().flat_map(|line| {
-                let branches = &decisions[asked.partition_point(|&other| other < line.position)].branches;
-                branches.iter().filter_map(|branch| {
-                    Some(Line {
-                        position: branch.child?,
-                        result: branch.result,
-                        chance: line.chance * branch.chance,
-                    })
-                })
-            });
-            let moved = narrowed(moved.collect(), width);
-            let replies = waiting.iter().flat_map(|&line| {
-                let cells = set_bits(geometry.playable(line.position));
-                cells.map(move |cell| Line { position: line.position.after(cell), ..line })
-            });
-            let replies = self.map(&narrowed(replies.collect(), 2 * width), |oracle, &line| {
-                Ok(Line { result: oracle.result(line.position, line.position.to_move())?, ..line })
-            })?;
-
-            let unasked = waiting.iter().filter(|line| asked.binary_search(&line.position).is_err());
-            decisions.extend(unasked.map(|line| Decision {
-                position: line.position,
-                result: -line.result,
-                branches: Vec::new(),
-            }));
-            decisions.sort_by_key(|decision| decision.position);
-            layers.push(decisions);
-            (moving, waiting) = (narrowed(replies, width), moved);
-        }
-        for (ply, decisions) in layers.iter().enumerate().rev() {
-            cases.iter_mut().try_for_each(|case| case.settle(ply, decisions))?;
-        }
-        Ok(findings)
+        let lines = seats.iter().map(|&seat| self.worst_line(policy, seat, width, draws));
+        let lines: Vec<_> = lines.collect::<Result<_, _>>()?;
+        let fates = lines.into_iter().zip(seats).map(|(line, &(seat, perfect))| {
+            let is_proved = perfect == LOSS || line.is_certain_loss() && !policy.is_random();
+            let shortfall = (perfect - line.result).into();
+            Fate { seat, worst_case: is_proved.then_some(LOSS.into()), shortfall, line: line.actions }
+        });
+        Ok((findings, fates.collect()))
     }
 }

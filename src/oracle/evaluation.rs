@@ -31,7 +31,7 @@ pub struct Evaluation {
     pub boards: u64,
     /// Whether every figure is exact. That is not so for a sample, nor for a policy that is `random`.
     pub exhaustive: bool,
-    /// The seed, if the positions are a sample. The rates are then estimates, and the worst case a bound.
+    /// The seed, if the positions are a sample. The rates are then estimates.
     pub seed: Option<u64>,
     /// Whether the policy gave different answers for the same board. Its chances are then estimates.
     pub random: bool,
@@ -39,17 +39,22 @@ pub struct Evaluation {
     pub draws: usize,
     /// The chance of giving away a win or a draw, averaged over those positions.
     pub blunder_rate: f64,
-    /// The result that it can expect against the best reply to it. From a sample, the truth may be lower. For a
-    /// `random` policy it tends to be higher, since that reply also exploits bad luck in the draws.
-    pub worst_case: Seats,
+    /// The only side on which it was measured, if not both.
+    pub seat: Option<Player>,
+    /// The result that it can expect against the best reply to it. For a `random` policy that is an estimate, and
+    /// tends to be too low, since that reply also exploits bad luck in the draws.
+    ///
+    /// With a sample it is known only where it is a sure loss: a line beats the policy every time, or even perfect
+    /// play loses. There is none for a side that was not measured.
+    pub worst_case: Seats<Option<f64>>,
     /// The result of perfect play, which no worst case exceeds.
     pub perfect: Seats,
-    /// If a worst case is below that, the actions of a game that ends worse than perfect play would: with the
-    /// policy's loss, a draw, or its illegal move.
+    /// The actions of a game that ends worse than perfect play would: with the policy's loss, a draw, or its illegal
+    /// move. With a sample, there may be one that was not found.
     pub losing_line: Option<Vec<i32>>,
     /// The policy's side in that game.
     pub losing_seat: Option<Player>,
-    /// The boards on which it played an illegal move, or gave one a chance.
+    /// Those of the `boards` on which it played an illegal move, or gave one a chance.
     pub illegal_moves: u64,
     /// One of those with the fewest marks.
     pub illegal_example: Option<IllegalAction>,
@@ -74,6 +79,13 @@ impl Evaluation {
             _ => mean.sampling_error(),
         };
         mean.value().map(|value| Figure { value, error })
+    }
+
+    /// Each side that was measured, with its worst case and the result of perfect play.
+    pub(crate) fn by_seat(&self) -> impl Iterator<Item = (Player, Option<f64>, f64)> {
+        [(Player::X, self.worst_case.x, self.perfect.x), (Player::O, self.worst_case.o, self.perfect.o)]
+            .into_iter()
+            .filter(|&(seat, ..)| self.seat.is_none_or(|measured| measured == seat))
     }
 
     fn write_rates(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -104,11 +116,11 @@ impl Evaluation {
 
 /// A result from -1 to 1 for each side that a policy can take.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Seats {
+pub struct Seats<T = f64> {
     /// When it moves first.
-    pub x: f64,
+    pub x: T,
     /// When it moves second.
-    pub o: f64,
+    pub o: T,
 }
 
 /// A move that the rules do not allow.
@@ -124,27 +136,18 @@ pub struct IllegalAction {
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_rates(f)?;
+        let is_estimate = self.random && self.seed.is_none();
         if self.random {
-            let draws = Counted(self.draws as u64, "draw");
-            write!(
-                f,
-                "\n  it moves at random, so its chances are estimated, for the worst case from {draws} a board"
-            )?;
+            let draws = Counted(if is_estimate { self.draws as u64 } else { 1 }, "draw");
+            write!(f, "\n  it moves at random, so its chances are estimated from {draws} a board")?;
         }
-        let about = if self.random { "about " } else { "" };
-        let digits = match self.random {
-            true if self.draws < 100 => 1,
-            _ if self.exhaustive => 4,
-            _ => 2,
-        };
-        let bound = if self.seed.is_some() { "at most " } else { "" };
-        for (seat, worst, perfect) in
-            [('X', self.worst_case.x, self.perfect.x), ('O', self.worst_case.o, self.perfect.o)]
-        {
-            write!(
-                f,
-                "\n  worst as {seat}    {bound}{about}{worst:.digits$}, where perfect play gets {perfect}"
-            )?;
+        for (seat, worst, perfect) in self.by_seat() {
+            let worst = match worst {
+                None => "not known from a sample".to_owned(),
+                Some(worst) if is_estimate => format!("about {worst:.2}"),
+                Some(worst) => format!("{worst:.4}"),
+            };
+            write!(f, "\n  worst as {seat}    {worst}, where perfect play gets {perfect}")?;
         }
         if let (Some(line), Some(seat)) = (&self.losing_line, self.losing_seat) {
             write!(f, "\n  losing line   as {seat}, the actions {line:?}")?;

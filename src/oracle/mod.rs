@@ -11,7 +11,7 @@
 //!
 //! let oracle = Oracle::for_game(Game::TIC_TAC_TOE)?;
 //! let result = oracle.evaluate(|boards| Ok::<_, OracleError>(boards.iter().map(first_free).collect()))?;
-//! assert_eq!((result.boards, result.worst_case.x), (4_520, -1.0));
+//! assert_eq!((result.boards, result.worst_case.x), (4_520, Some(-1.0)));
 //! # Ok::<(), OracleError>(())
 //! ```
 
@@ -20,6 +20,7 @@ mod error;
 pub(crate) mod evaluate;
 mod evaluation;
 mod labels;
+mod lines;
 mod matches;
 mod mean;
 mod opponent;
@@ -65,6 +66,7 @@ pub struct Oracle {
     up_to_symmetry: bool,
     batch: usize,
     draws: Option<usize>,
+    seat: Option<Player>,
     watcher: Arc<dyn Fn() -> ControlFlow<()> + Send + Sync>,
 }
 
@@ -82,6 +84,7 @@ impl Oracle {
             up_to_symmetry: false,
             batch: 1 << 16,
             draws: None,
+            seat: None,
             watcher: Arc::new(|| ControlFlow::Continue(())),
         }
     }
@@ -130,10 +133,16 @@ impl Oracle {
 
     /// How many times a policy is asked about each board behind its worst case: from 1 to a million.
     ///
-    /// By default that is once, unless the policy is found to draw at random. Then it is 100 times, or on the
-    /// lines of a sample 400 divided by the number of cells.
+    /// By default that is once, unless the policy is found to draw at random and is measured on every board. Then it
+    /// is 100 times.
     pub fn draws(self, draws: usize) -> Oracle {
         Oracle { draws: Some(draws), ..self }
+    }
+
+    /// Keeps to the boards on which this side is to move, in [`evaluate`](Self::evaluate) and
+    /// [`positions`](Self::positions). By default both sides count.
+    pub fn seat(self, seat: impl Into<Option<Player>>) -> Oracle {
+        Oracle { seat: seat.into(), ..self }
     }
 
     /// Calls `watcher` often during long work. A break ends that with [`OracleError::Stopped`].
@@ -148,6 +157,11 @@ impl Oracle {
 
     fn geometry(&self) -> Result<&Geometry, AnswerError> {
         self.geometry.as_ref().ok_or(AnswerError::TooLargeToSolve(self.game()))
+    }
+
+    /// Whether the boards with so many marks are those of the [seat](Self::seat).
+    fn takes_ply(&self, ply: usize) -> bool {
+        self.seat.is_none_or(|seat| seat == Player::to_move_at(ply))
     }
 
     fn board(&self, position: Position) -> Board {

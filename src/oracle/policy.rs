@@ -7,14 +7,17 @@ use smallvec::{SmallVec, smallvec};
 use super::{LOSS, Oracle, OracleError, WIN};
 use crate::game::{Board, Position, set_bits};
 
-/// How far from 1 the sum of probabilities may be. A softmax in half precision is within this.
-const SUM_TOLERANCE: f64 = 0.002;
+/// How far from 1 the sum of probabilities may be. A softmax in bfloat16, with its eight bits, is within this.
+const SUM_TOLERANCE: f64 = 1.0 / 64.0;
 /// Chances that differ by less are the same answer. A network's rounding depends on the rest of its batch.
 const CHANCE_TOLERANCE: f64 = 0.01;
 
+/// The draws that make sure of a single board.
+const THOROUGH_DRAWS: usize = 12;
+
 /// How often a probe asks about a board. The first plies have few boards, and many a policy varies only there.
 pub(crate) fn probe_draws(position: Position) -> usize {
-    [12, 6, 3].get(position.ply()).copied().unwrap_or(2)
+    [THOROUGH_DRAWS, 6, 3].get(position.ply()).copied().unwrap_or(2)
 }
 
 /// What a policy does on one board. An action that is illegal there, or that the game lacks, loses at once.
@@ -152,6 +155,14 @@ impl<'a, E: From<OracleError>> Policy<'a, E> {
         Ok(())
     }
 
+    /// Asks again about a position in which it seemed certain to play `action`, in case that was a rare slip.
+    pub fn confirm(&mut self, position: Position, action: i32) -> Result<(), E> {
+        let (_, estimate) = self.estimates(&[position], |_| THOROUGH_DRAWS)?.remove(0);
+        self.is_random |=
+            !estimate.chances.iter().any(|&(it, chance)| it == action && chance > 1.0 - CHANCE_TOLERANCE);
+        Ok(())
+    }
+
     /// What it does in each of `positions`, going by at least so many `draws`.
     pub fn decisions(
         &mut self,
@@ -206,12 +217,21 @@ impl Oracle {
         checked.collect()
     }
 
-    fn decision(&self, position: Position, chances: &Chances) -> Result<Decision, OracleError> {
-        let (mover, legal) = (position.to_move(), self.geometry()?.playable(position));
+    /// Where `action` leads from an unfinished position, if it is legal.
+    pub(super) fn after(&self, position: Position, action: i32) -> Result<Option<Position>, OracleError> {
+        let mut legal = set_bits(self.geometry()?.playable(position));
+        Ok(legal.find(|&cell| self.game().action_at(cell) == action).map(|cell| position.after(cell)))
+    }
+
+    pub(super) fn decision(
+        &self,
+        position: Position,
+        chances: &[(i32, f64)],
+    ) -> Result<Decision, OracleError> {
+        let mover = position.to_move();
         let mut branches = Vec::with_capacity(chances.len());
         for &(action, chance) in chances {
-            let cell = set_bits(legal).find(|&cell| self.game().action_at(cell) == action);
-            let child = cell.map(|cell| position.after(cell));
+            let child = self.after(position, action)?;
             let result = child.map_or(Ok(LOSS), |child| self.result(child, mover))?;
             branches.push(Branch { action, chance, child, result });
         }

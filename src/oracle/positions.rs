@@ -160,6 +160,7 @@ impl Oracle {
             }
             _ => Err(OracleError::TooMany { most: MAX_POSITIONS }),
         }?;
+        positions.retain(|position| self.takes_ply(position.ply()));
         if self.up_to_symmetry {
             let group = Symmetries::new(self.game());
             positions.retain(|&position| group.least(position) == position);
@@ -181,6 +182,7 @@ impl Oracle {
         keeps: impl Fn(&Oracle, Position) -> Result<bool, OracleError> + Sync,
     ) -> Result<Vec<Position>, OracleError> {
         let (referee, geometry) = (&self.referee, self.geometry()?);
+        let plies = Vec::from_iter(plies.filter(|&ply| self.takes_ply(ply)));
         self.on_all_cores(|oracle| {
             let (keeps, check) = (&|position| keeps(oracle, position), &|| oracle.check());
             Spread { referee, geometry, plies, phase, up_to_symmetry, keeps, check }.sample(size, self.seed)

@@ -1,10 +1,9 @@
 //! What a policy can expect in one seat, against the replies that are worst for it.
 //!
 //! It can never expect more than perfect play gets. So only the positions in which it expects less are kept,
-//! and they are found from the last ply back. A position that is left out, as in a sample, passes for one that
-//! it plays perfectly, which makes the result an upper bound.
+//! and they are found from the last ply back.
 
-use super::policy::{Branch, Decision, Policy};
+use super::policy::{Branch, Decision};
 use super::{Oracle, OracleError};
 use crate::game::{Player, Position, set_bits};
 
@@ -32,7 +31,7 @@ impl WorstCase<'_> {
         WorstCase { oracle, seat, shortfalls: vec![Vec::new(); oracle.game().cell_count() + 1] }
     }
 
-    /// Takes in positions of one ply, in ascending order and after all those of later plies.
+    /// Takes in the positions of one ply, in ascending order and after all those of later plies.
     pub fn settle(&mut self, ply: usize, decisions: &[Decision]) -> Result<(), OracleError> {
         /// No search is needed here, whatever the table.
         const PART: usize = 4096;
@@ -80,28 +79,13 @@ impl WorstCase<'_> {
         self.at(Position::default()).map(|shortfall| shortfall.expected)
     }
 
-    /// A whole game that the policy may play, and that ends no better for it than it expects.
-    pub fn line<E: From<OracleError>>(&self, policy: &mut Policy<E>) -> Result<Vec<i32>, E> {
-        let (game, geometry) = (self.oracle.game(), self.oracle.geometry().map_err(OracleError::from)?);
-        let (mut line, mut next) = (Vec::new(), Some(Position::default()));
-        while let Some(position) = next.filter(|&position| geometry.moves(position) != 0) {
-            // Once the harm is done, perfect replies make sure that it lasts.
-            let action = match self.at(position) {
-                Some(shortfall) => shortfall.action,
-                None if position.to_move() == self.seat => {
-                    let branches = policy.decisions(&[position], |_| 1)?.remove(0).branches.into_iter();
-                    let likeliest = branches.max_by(|one, other| one.chance.total_cmp(&other.chance));
-                    likeliest.expect("the chances add up to 1").action
-                }
-                None => {
-                    let best = self.oracle.label(&[self.oracle.board(position)])?.best;
-                    best.iter().take_while(|&is_best| !is_best).count() as i32
-                }
-            };
-            line.push(action);
-            let cell = set_bits(geometry.playable(position)).find(|&cell| game.action_at(cell) == action);
-            next = cell.map(|cell| position.after(cell));
+    /// The start of a game that the policy may play, after which perfect play gets it no more than it expects.
+    pub fn line(&self) -> Result<Vec<i32>, OracleError> {
+        let (mut actions, mut next) = (Vec::new(), Some(Position::default()));
+        while let Some(Shortfall { position, action, .. }) = next.and_then(|position| self.at(position)) {
+            actions.push(action);
+            next = self.oracle.after(position, action)?;
         }
-        Ok(line)
+        Ok(actions)
     }
 }

@@ -1,7 +1,6 @@
 //! A sample that is even over the plies: from a table where that holds the ply, and otherwise from play.
 
 use std::iter;
-use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 use rayon::prelude::*;
@@ -41,7 +40,7 @@ type Stream<'a, E> = Box<dyn FnMut(Style) -> Result<Option<Position>, E> + Send 
 pub struct Spread<'a, E> {
     pub referee: &'a Referee,
     pub geometry: &'a Geometry,
-    pub plies: RangeInclusive<usize>,
+    pub plies: Vec<usize>,
     pub phase: Phase,
     pub up_to_symmetry: bool,
     /// Whether a position is wanted.
@@ -55,7 +54,7 @@ impl<E: From<TableError> + Send> Spread<'_, E> {
     /// the table holds it. The others come from safe play, and from loose play once that has run out in every ply.
     pub fn sample(&self, size: usize, seed: u64) -> Result<Vec<Position>, E> {
         let mut rng = Rng::with_seed(seed);
-        let sets = Vec::from_iter(self.plies.clone().map(|ply| (ply, self.in_table(ply))));
+        let sets = Vec::from_iter(self.plies.iter().map(|&ply| (ply, self.in_table(ply))));
         let first_played = sets.iter().find(|(_, set)| set.is_none()).map_or(0, |&(ply, _)| ply);
         let mut streams = Vec::from_iter(sets.iter().map(|&(ply, ref set)| match set {
             Some(set) => self.drawn(set, rng.u64(..)),

@@ -3,7 +3,7 @@
 //! Every board of a set has exactly one index, and other indices are vacant. Going through the indices in order
 //! lists the set, and going through them in a shuffled order draws uniformly from it, without repeats.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use rayon::prelude::*;
 
@@ -36,7 +36,11 @@ impl From<AllBoards> for BoardSet {
 
 impl BoardSet {
     /// The reachable positions of `phase` in `plies`, if the table of `referee` holds all those plies.
-    pub fn in_table(referee: &Referee, plies: RangeInclusive<usize>, phase: Phase) -> Option<BoardSet> {
+    pub fn in_table(
+        referee: &Referee,
+        plies: impl Iterator<Item = usize> + Clone,
+        phase: Phase,
+    ) -> Option<BoardSet> {
         TableSlots::new(referee.tablebase()?, plies, phase).map(BoardSet::Reachable)
     }
 

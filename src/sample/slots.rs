@@ -1,6 +1,6 @@
 //! The reachable positions that a table holds, by index.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use crate::game::{Game, Geometry, Position};
 use crate::index::Symmetries;
@@ -49,11 +49,15 @@ pub struct TableSlots {
 
 impl TableSlots {
     /// The slots for the positions of `phase` in `plies`, if `table` holds all those plies.
-    pub(super) fn new(table: &Tablebase, plies: RangeInclusive<usize>, phase: Phase) -> Option<TableSlots> {
+    pub(super) fn new(
+        table: &Tablebase,
+        plies: impl Iterator<Item = usize> + Clone,
+        phase: Phase,
+    ) -> Option<TableSlots> {
         let (cells, group) = (table.game().cell_count(), Symmetries::new(table.game()));
         let (file, last_ply) = (table.file(), table.kept_plies());
         let count = |ply: usize| phase.count(&file.header().plies[ply], ply == cells);
-        (*plies.end() <= last_ply).then(|| TableSlots {
+        plies.clone().all(|ply| ply <= last_ply).then(|| TableSlots {
             table: table.clone(),
             positions: plies.clone().map(count).sum(),
             plies: plies.filter(|&ply| count(ply) > 0).map(|ply| (ply, table.slots_at(ply))).collect(),

@@ -164,9 +164,10 @@ fn a_player_is_played_from_the_start() {
     let sandbox = judge();
     for flags in ["--from-start", "--from-start --sample 50"] {
         let perfect = audit(&sandbox, "move", flags, "lazy");
+        let worst = if flags.contains("sample") { Value::Null } else { json!(0.0) };
         assert_eq!(
             (&perfect["worst_case"], &perfect["losing_line"]),
-            (&json!({"x": 0.0, "o": 0.0}), &Value::Null)
+            (&json!({"x": worst, "o": worst}), &Value::Null)
         );
 
         sandbox.write("first_free.sh", include_str!("../../examples/first_free.sh"));
@@ -216,6 +217,29 @@ fn audit_erring(flags: &str, errs: &str) -> Ran {
     );
     let args = "audit program --protocol move --threads 1".split(' ').chain(flags.split_whitespace());
     sandbox.run_with(&Vec::from_iter(args.chain(["--", "awk", &script])), "")
+}
+
+#[test]
+fn a_player_of_one_side_is_asked_only_about_that() {
+    let as_x = r#"gsub(/X/, "X") == gsub(/O/, "O")"#;
+    assert!(
+        audit_erring("", as_x)
+            .exits(1)
+            .stdout
+            .contains("it errs only as X: if it never plays that side, add --seat o")
+    );
+    // The unfinished boards of the odd plies.
+    for (flags, boards, worst) in
+        [("", 9 + 252 + 1_140 + 696, json!(0.0)), ("--sample 300", 300, Value::Null)]
+    {
+        let report = audit_erring(&format!("--json --from-start --seat o {flags}"), as_x).exits(0).json();
+        assert_eq!(
+            (&report["boards"], &report["worst_case"]),
+            (&json!(boards), &json!({"x": null, "o": worst}))
+        );
+    }
+    assert_eq!(audit_erring("--json --from-start --seat X", as_x).exits(1).json()["losing_seat"], "x");
+    Sandbox::new().run("audit program --protocol move --game 1x1k1 --seat o -- cat").fails_with("no board");
 }
 
 #[test]

@@ -161,7 +161,6 @@ fn expected(minimax: &Minimax, cells: &[u8], seat: Player, known: &mut HashMap<V
 
 /// The policy may play the line, which ends worse for it than perfect play would.
 fn assert_loses(minimax: &Minimax, result: &Evaluation) {
-    assert_eq!(result.losing_line.is_none(), result.worst_case == result.perfect, "{result}");
     let (Some(line), Some(seat)) = (&result.losing_line, result.losing_seat) else { return };
     let referee = Referee::without_table(minimax.game);
     let after =
@@ -177,7 +176,7 @@ fn assert_loses(minimax: &Minimax, result: &Evaluation) {
 }
 
 #[test]
-fn the_worst_case_equals_a_plain_recursion_and_a_sample_bounds_it() {
+fn a_worst_case_equals_a_plain_recursion_or_is_absent() {
     for minimax in SMALL_GAMES.map(Minimax::of) {
         let empty = vec![b'.'; minimax.game.cell_count()];
         let [x, o] = [Player::X, Player::O].map(|seat| expected(&minimax, &empty, seat, &mut HashMap::new()));
@@ -195,9 +194,31 @@ fn the_worst_case_equals_a_plain_recursion_and_a_sample_bounds_it() {
         let oracles = oracles(minimax.game);
         let exact = evaluate_sloppy(&oracles[0], &minimax);
         assert_eq!((exact.exhaustive, exact.boards), (true, open.len() as u64));
-        let errors = [exact.worst_case.x - x, exact.worst_case.o - o, exact.blunder_rate - blunder_rate];
-        assert!(errors.iter().all(|error| error.abs() < 1e-9), "{exact}\n{x} {o} {blunder_rate}");
+        let is_right = |figure: f64, truth: f64| (figure - truth).abs() < 1e-9;
+        assert!(
+            is_right(exact.worst_case.x.unwrap(), x) && is_right(exact.worst_case.o.unwrap(), o),
+            "{exact}\n{x} {o}"
+        );
+        assert!(is_right(exact.blunder_rate, blunder_rate), "{exact}\n{blunder_rate}");
+        assert_eq!(exact.losing_line.is_none(), is_right(exact.perfect.x, x) && is_right(exact.perfect.o, o));
         assert_loses(&minimax, &exact);
+
+        for (seat, worst) in
+            [(Player::X, [exact.worst_case.x, None]), (Player::O, [None, exact.worst_case.o])]
+        {
+            let own = Vec::from_iter(open.iter().filter(|cells| mover(cells) == seat));
+            let Some(sum) = own.iter().copied().map(blunder_chance).reduce(|sum, chance| sum + chance) else {
+                continue;
+            };
+            let seated = evaluate_sloppy(&oracles[0].clone().seat(seat), &minimax);
+            assert_eq!(
+                ([seated.worst_case.x, seated.worst_case.o], seated.boards),
+                (worst, own.len() as u64)
+            );
+            assert!(is_right(seated.blunder_rate, sum / own.len() as f64), "{seated}");
+            assert!(seated.losing_seat.is_none_or(|loser| loser == seat));
+            assert_loses(&minimax, &seated);
+        }
 
         let critical_rate = |is_wanted: &dyn Fn(usize) -> bool| {
             let critical =
@@ -220,7 +241,9 @@ fn the_worst_case_equals_a_plain_recursion_and_a_sample_bounds_it() {
         for oracle in oracles.into_iter().filter(|_| open.len() > 200) {
             let bound = evaluate_sloppy(&oracle.sample(200).batch(7), &minimax);
             assert_eq!((bound.exhaustive, bound.boards), (false, 200));
-            assert!(bound.worst_case.x > x - 1e-9 && bound.worst_case.o > o - 1e-9, "{bound}");
+            for (figure, truth) in [(bound.worst_case.x, x), (bound.worst_case.o, o)] {
+                assert!(figure.is_none_or(|figure| is_right(figure, truth)), "{bound}\n{truth}");
+            }
             assert_eq!(bound.losing_line.is_some(), exact.losing_line.is_some(), "{bound}");
             assert_loses(&minimax, &bound);
         }
@@ -267,7 +290,10 @@ fn the_chances_of_a_policy_that_draws_at_random_are_estimated() {
         assert_eq!((exact.exhaustive, drawn.exhaustive, drawn.random, drawn.draws), (true, false, true, 100));
         assert!(drawn.losing_line.is_some() && drawn.to_string().contains("at random"), "{drawn}");
         assert!((drawn.blunder_rate / exact.blunder_rate - 1.0).abs() < 0.1, "{drawn}\n{exact}");
-        assert!((drawn.worst_case.o - exact.worst_case.o).abs() < tolerance, "{drawn}\n{exact}");
+        assert!(
+            (drawn.worst_case.o.unwrap() - exact.worst_case.o.unwrap()).abs() < tolerance,
+            "{drawn}\n{exact}"
+        );
     }
 }
 
@@ -292,8 +318,32 @@ fn a_sampled_blunder_rate_takes_one_draw_a_board() {
     let (oracle, mut rng) = (Oracle::for_game(game("3x4k3")).unwrap(), fastrand::Rng::with_seed(1));
     let (result, asked) = evaluate_erring(&oracle.sample(10_000).draws(100), |_| rng.f64() < 0.01);
     assert_eq!((result.random, result.boards, result.seed), (true, 10_000, Some(0)));
+    assert_eq!(
+        (result.worst_case.x, result.worst_case.o),
+        (None, Some(-1.0)),
+        "only perfect play's loss is sure"
+    );
     // Beside the sample there are the probe, and 16 lines of 12 plies.
     assert!(result.losing_line.is_some() && asked < 10_000 + 2_100 + 16 * 12 * 100, "{asked} {result}");
+}
+
+#[test]
+fn with_a_sample_only_a_mistake_that_is_repeated_proves_a_worst_case() {
+    let oracle = Oracle::for_game(Game::TIC_TAC_TOE).unwrap().sample(200).seat(Player::O);
+    let opening = |board: &Board| board.count(Player::X) == 1;
+    assert_eq!(evaluate_erring(&oracle, opening).0.worst_case.o, Some(-1.0));
+    assert_eq!(evaluate_erring(&oracle, |_| false).0.worst_case.o, None);
+
+    // It errs at one point of its run, which may be before the search for a line, in it, or after it.
+    let (_, asked) = evaluate_erring(&oracle, |_| false);
+    let mut lines = 0;
+    for slip in asked - 40..asked {
+        let mut moves = 0..;
+        let (result, _) = evaluate_erring(&oracle, |_| moves.next() == Some(slip));
+        assert_eq!(result.worst_case.o, None, "{result}");
+        lines += usize::from(result.losing_line.is_some() && result.random);
+    }
+    assert!(lines > 0);
 }
 
 #[test]
@@ -319,9 +369,9 @@ fn an_opponent_is_perfect_but_for_epsilon() {
         oracle.evaluate(policy).unwrap()
     };
     let perfect = measure(0.0);
-    assert_eq!((perfect.blunder_rate, perfect.worst_case, perfect.losing_line), (0.0, perfect.perfect, None));
+    assert_eq!((perfect.blunder_rate, perfect.worst_case.o, perfect.losing_line), (0.0, Some(0.0), None));
     // The best response to random play gets 191/192 when it starts.
-    assert!((measure(1.0).worst_case.o + 191.0 / 192.0).abs() < 1e-12);
+    assert!((measure(1.0).worst_case.o.unwrap() + 191.0 / 192.0).abs() < 1e-12);
 
     let corner = vec![Board::parse(oracle.game(), "X../.../...").unwrap(); 4_000];
     let moves = oracle.opponent(0.4).unwrap().actions(&corner).unwrap();

@@ -130,11 +130,13 @@ impl<J: Judge> Examination<'_, J> {
         Ok(stretches)
     }
 
-    /// The boards with these numbers that the protocol takes.
+    /// The boards with these numbers that the protocol and the judge take.
     fn boards(&self, selection: &BoardSet, numbers: Range<u64>) -> Result<Vec<Board>, AnswerError> {
         let (domain, mut boards) = (self.program.protocol.domain(), Vec::new());
         selection.try_for_each(numbers, |board| {
-            if domain == Domain::All || domain.admits(self.referee.verdict(board, Player::X)?) {
+            if self.judge.takes(board)
+                && (domain == Domain::All || domain.admits(self.referee.verdict(board, Player::X)?))
+            {
                 boards.push(board.clone());
             }
             Ok::<_, AnswerError>(())

@@ -30,7 +30,7 @@ use crate::notation::MoveFormat;
 Examples:
   noughts audit program --protocol lines -- python3 checker.py
   noughts audit program --protocol move --game 4x4k3 --sample 5000 -- ./player
-  noughts audit program --protocol move --from-start --move-format cell-0 -- python3 agent.py
+  noughts audit program --protocol move --from-start --seat o --move-format cell-0 -- python3 agent.py
 
 It takes every board up to 16 cells, or up to 9 with a process a board, and a sample above.
 The program runs with your own rights: there is no sandbox."#)]
@@ -70,7 +70,7 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
     let audit = args.boards.audit(args.game.referee()?);
     anyhow::ensure!(
         args.player == PlayerArgs::default() || args.protocol == Protocol::Move,
-        "--move-format, --from-start and --budget go with --protocol move"
+        "--move-format, --seat, --from-start and --budget go with --protocol move"
     );
     anyhow::ensure!(
         audit.game().has_gravity()
@@ -93,11 +93,13 @@ pub fn run(mut args: Args) -> anyhow::Result<Exit> {
         group.reproduce.get_or_insert_with(|| shell_command(std::env::args_os()));
     }
     let exit = Exit::agreed_if(report.agrees() && !player.as_ref().is_some_and(PlayerReport::finds_fault));
-    let is_unjudged = report.boards == 0 && report.left_out > 0;
+    let (judged, left_out) = (report.boards, report.left_out);
     output::print_as(args.json, &ProgramReport { report, player }, |out, all| {
         writeln!(out, "{}", all.report)?;
         all.player.iter().try_for_each(|player| write!(out, "{player}"))
     })?;
-    anyhow::ensure!(!is_unjudged, "no board could be judged: a larger --budget or --sample buys more");
+    let cause =
+        if left_out > 0 { "a larger --budget or --sample buys more" } else { "there is none to ask about" };
+    anyhow::ensure!(judged > 0, "no board could be judged: {cause}");
     Ok(exit)
 }

@@ -93,28 +93,26 @@ impl Serialize for FromStart {
 
 impl fmt::Display for FromStart {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Evaluation { game, seed, random, draws, worst_case, perfect, losing_line, losing_seat, .. } =
-            match &self.evaluation {
-                Ok(evaluation) => evaluation,
-                Err(cause) => return write!(f, "It was not played from the empty board: {cause}."),
-            };
+        let evaluation = match &self.evaluation {
+            Ok(evaluation) => evaluation,
+            Err(cause) => return write!(f, "It was not played from the empty board: {cause}."),
+        };
+        let Evaluation { game, seed, random, draws, losing_line, losing_seat, .. } = evaluation;
         let replies = if seed.is_none() { "every reply" } else { "a sample of replies" };
         write!(f, "From the empty board, against {replies}")?;
-        if *random {
+        let is_estimate = *random && seed.is_none();
+        if is_estimate {
             write!(f, ", estimated from {} a board", Counted(*draws as u64, "draw"))?;
         }
         let in_words = |result: f64| ["a loss", "a draw", "a win"][(result + 1.0).round() as usize];
-        for (seat, worst, perfect) in
-            [(Player::X, worst_case.x, perfect.x), (Player::O, worst_case.o, perfect.o)]
-        {
-            let bound = if seed.is_none() || worst <= -1.0 { "" } else { " at best" };
-            let (worst, perfect) = match random {
-                true => {
+        for (seat, worst, perfect) in evaluation.by_seat() {
+            let (worst, perfect) = match worst {
+                Some(worst) if is_estimate => {
                     (format!("about {worst:.3} on average"), format!("{perfect} ({})", in_words(perfect)))
                 }
-                false => (in_words(worst).to_owned(), in_words(perfect).to_owned()),
+                _ => (worst.map_or("not known", in_words).to_owned(), in_words(perfect).to_owned()),
             };
-            write!(f, "\n  as {seat}       {worst}{bound}, where perfect play gets {perfect}")?;
+            write!(f, "\n  as {seat}       {worst}, where perfect play gets {perfect}")?;
         }
         let Some((line, seat)) = losing_line.as_ref().zip(*losing_seat) else { return Ok(()) };
         let mut play = GameInProgress::new(*game, Player::X);

@@ -10,6 +10,11 @@ use crate::table::{AnswerError, Referee};
 pub trait Judge: Sync {
     type Answer;
 
+    /// Whether to ask about `board`, which the protocol takes.
+    fn takes(&self, _board: &Board) -> bool {
+        true
+    }
+
     /// What a line says, unless it is no answer.
     fn read(&self, line: &[u8]) -> Option<Self::Answer>;
 

@@ -14,12 +14,18 @@ use crate::table::{AnswerError, Grade, MoveResult, PerfectPlay, Referee};
 
 /// "Nearly all" leaves out less than one in so many.
 const NEARLY_ALL: u64 = 10;
+/// So many mistakes are seldom all on one side, unless the side is their cause.
+const NOT_BY_CHANCE: u64 = 10;
 
 /// The judge of a program that makes moves.
 pub struct MoveJudge<'a> {
     referee: &'a Referee,
     format: Option<MoveFormat>,
+    /// The only side that it plays, if not both.
+    seat: Option<Player>,
     moves: AtomicU64,
+    /// Those that are wrong, as X and as O.
+    wrong_by_seat: [AtomicU64; 2],
     as_read: Mistakes,
     from_0: Mistakes,
 }
@@ -42,9 +48,20 @@ impl Mistakes {
 }
 
 impl<'a> MoveJudge<'a> {
-    pub fn new(referee: &'a Referee, format: Option<MoveFormat>) -> MoveJudge<'a> {
-        let (moves, as_read, from_0) = Default::default();
-        MoveJudge { referee, format, moves, as_read, from_0 }
+    pub fn new(referee: &'a Referee, format: Option<MoveFormat>, seat: Option<Player>) -> MoveJudge<'a> {
+        let (moves, wrong_by_seat, as_read, from_0) = Default::default();
+        MoveJudge { referee, format, seat, moves, wrong_by_seat, as_read, from_0 }
+    }
+
+    /// What to tell the user, if the moves so far look as if the program plays only one side.
+    pub fn one_sidedness(&self) -> Option<String> {
+        let (wrong, own) = match self.wrong_by_seat.each_ref().map(|count| count.load(Relaxed)) {
+            [(NOT_BY_CHANCE..), 0] => (Player::X, "o"),
+            [0, (NOT_BY_CHANCE..)] => (Player::O, "x"),
+            _ => return None,
+        };
+        let advice = format!("it errs only as {wrong}: if it never plays that side, add --seat {own}");
+        self.seat.is_none().then_some(advice)
     }
 
     /// What to tell the user, if the moves so far look as if the program counts from 0.
@@ -92,6 +109,10 @@ impl Judge for MoveJudge<'_> {
     /// The move, and the line that said it.
     type Answer = (ListedMove, String);
 
+    fn takes(&self, board: &Board) -> bool {
+        self.seat.is_none_or(|seat| seat == Player::to_move_at(ply_of(board)))
+    }
+
     fn read(&self, line: &[u8]) -> Option<Self::Answer> {
         let line = str::from_utf8(line).ok()?;
         Some((parse_move(self.referee.game(), line, self.format).ok()?, line.to_owned()))
@@ -112,10 +133,11 @@ impl Judge for MoveJudge<'_> {
         let played = play_on(board, *listed);
         let grade = grade_of(&played);
         self.moves.fetch_add(1, Relaxed);
+        self.wrong_by_seat[ply_of(board) % 2].fetch_add(grade.is_wrong().into(), Relaxed);
         self.as_read.count(grade);
         self.from_0.count(grade_of(&play_on(board, counted_from_0(board, *listed, self.format()))));
         if grade == Grade::Unsolved {
-            tally.left_out.push(board.marks().flatten().count());
+            tally.left_out.push(ply_of(board));
         }
         if matches!(grade, Grade::Best | Grade::Unsolved) {
             return Ok(());
@@ -140,6 +162,10 @@ impl Judge for MoveJudge<'_> {
     fn expected(&self, board: &Board) -> Result<String, AnswerError> {
         Ok(self.best_moves(self.solved(board)?.as_ref()))
     }
+}
+
+fn ply_of(board: &Board) -> usize {
+    board.count(Player::X) + board.count(Player::O)
 }
 
 fn play_on(board: &Board, listed: ListedMove) -> Result<Cell, MoveError> {

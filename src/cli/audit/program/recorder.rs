@@ -49,6 +49,10 @@ impl<'a> Recorder<'a> {
 impl<'a> Judge for Recorder<'a> {
     type Answer = <MoveJudge<'a> as Judge>::Answer;
 
+    fn takes(&self, board: &Board) -> bool {
+        self.judge.takes(board)
+    }
+
     fn read(&self, line: &[u8]) -> Option<Self::Answer> {
         self.judge.read(line)
     }

@@ -23,8 +23,9 @@ from ._errors import (
 )
 from ._functions import audit, check, generate, solve, stats
 from ._measures import evaluate, match
+from ._open_spiel_players import from_open_spiel
 from ._oracle import Labels, label, positions, puzzles
-from ._players import Opponent, from_open_spiel, player
+from ._players import Opponent, player
 from ._records import (
     Check,
     Evaluation,

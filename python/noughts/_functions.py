@@ -8,7 +8,7 @@ from collections.abc import Callable
 from . import _native
 from ._input import Board, First, Moves, Player, StrPath, question, target, whole_number, with_options
 from ._records import Check, Generated, Report, Solution, Stats, read, read_with_text
-from ._table import Table
+from ._table import Table, open_table
 
 
 def check(
@@ -74,7 +74,7 @@ def solve(
 
 def stats(game: str = "3x3k3") -> Stats:
     """What the whole table of `game` holds, or else its opening table."""
-    return Table(_native.Table.for_game(game, True)).stats()
+    return Table(open_table(game, or_opening=True)).stats()
 
 
 def audit(

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._input import ACTIONS, View, in_view, oracle_cells, whole_number
+from ._input import ACTIONS, Player, View, in_view, oracle_cells, whole_number
+from ._open_spiel_players import OpenSpielPolicy
 from ._oracle import open_oracle
-from ._players import OpenSpielPolicy, Opponent
+from ._players import Opponent
 from ._records import Evaluation, Match, read_with_text
 
 Policy: TypeAlias = Callable[[NDArray[np.int8]], Any]
@@ -23,6 +24,7 @@ def evaluate(
     policy: Policy,
     game: str = "3x3k3",
     *,
+    seat: Player | None = None,
     view: View = "x",
     batch: int | None = None,
     positions: ArrayLike | None = None,
@@ -38,14 +40,15 @@ def evaluate(
             is asked about some boards more than once. If its answers differ, the result is `random`, and its
             chances are estimated from repeated draws.
         game: With a whole table of up to 10 million unfinished positions, or 10,000 for a random policy, it
-            takes them all. Otherwise it takes a sample, and the worst case is only an upper bound.
+            takes them all. Otherwise it takes a sample, and a worst case is None unless it is a sure loss.
+        seat: The only side that the policy plays. It is then shown no board on which the other is to move.
         view: Whether 1 is X, or the player to move.
         batch: Hands the policy up to so many boards at once, as (n, rows, cols). It answers for each.
         positions: The boards to take as the sample, as for `label`. Finished ones are left out.
         sample: How many positions to take instead. Where it has to sample, the default is 2,000.
         seed: Which sample to take.
         draws: How many times to ask about each board behind the worst case. By default once, or for a random
-            policy 100 times, and fewer with a sample. The blunder rate of a sample takes one draw a board.
+            policy that is measured on every board 100 times. The blunder rate of a sample takes one draw a board.
         budget: The positions that the search may visit for one board.
 
     Raises:
@@ -60,7 +63,11 @@ def evaluate(
     except (TypeError, ValueError) as error:
         raise type(error)(f"positions: {error}") from None
     draws = None if draws is None else whole_number("draws", draws, 1)
-    return read_with_text(Evaluation, *oracle.evaluate(ask, _batch_size(batch), draws, cells))
+    result = read_with_text(Evaluation, *oracle.evaluate(ask, _batch_size(batch), draws, seat, cells))
+    if isinstance(policy, OpenSpielPolicy) and not policy._compare_every_order(result.seat):
+        result["exhaustive"] = False
+        result._text += "\n  this holds if the order of the moves does not matter to it, which is not proved"
+    return result
 
 
 def match(
@@ -110,11 +117,19 @@ def _asker(name: str, policy: Policy, oracle: _native.Oracle, view: View, batch:
         if batch is not None:
             return _as_answers(policy(boards))
         # It may fill the same array for each answer.
-        return _as_answers(
-            _stacked([np.asarray(policy(board)).copy() for board in boards], oracle.action_count())
-        )
+        return _as_answers(_stacked([_array(policy(board)) for board in boards], oracle.action_count()))
 
     return ask
+
+
+def _array(answer: Any) -> NDArray[Any]:
+    """A copy of `answer`, which may be in bfloat16, a type that NumPy lacks."""
+    try:
+        array = np.asarray(answer).copy()
+    except TypeError:
+        # PyTorch will not hand it over, and JAX does as a type of its own.
+        return np.array([part.tolist() for part in answer])
+    return array.astype(np.float64) if array.dtype.kind == "V" and array.dtype.name == "bfloat16" else array
 
 
 def _stacked(answers: list[NDArray[Any]], actions: int) -> NDArray[Any]:
@@ -135,7 +150,7 @@ def _stacked(answers: list[NDArray[Any]], actions: int) -> NDArray[Any]:
 
 def _as_answers(answers: ArrayLike) -> NDArray[Any]:
     """A batch's answers as the library takes them: actions as int32, or rows of probabilities as float64."""
-    array = np.asarray(answers)
+    array = _array(answers)
     if array.ndim not in (1, 2) or array.dtype.kind not in "iuf":
         wanted = "an action or a row of probabilities for each board"
         raise ValueError(f"row 0: a policy returns {wanted}, not {array.dtype} of the shape {array.shape}")

@@ -162,7 +162,8 @@ class Evaluation(Described):
     random: bool
     draws: int
     blunder_rate: float
-    worst_case: dict[str, float]
+    seat: Literal["x", "o"] | None
+    worst_case: dict[str, float | None]
     perfect: dict[str, float]
     losing_line: list[int] | None
     losing_seat: Literal["x", "o"] | None
@@ -187,6 +188,8 @@ class Report(Described):
 
     game: str
     boards: int
+    left_out: int
+    left_out_plies: list[int]
     exhaustive: bool
     seed: int | None
     stopped_early: bool

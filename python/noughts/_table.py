@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final
@@ -48,7 +49,7 @@ class Table:
 
         Raises `MissingTableError` if there is none, and `DamagedTableError` if the one there is damaged.
         """
-        return cls(_native.Table.for_game(game, False))
+        return cls(open_table(game, or_opening=False))
 
     @classmethod
     def open(cls, path: StrPath) -> Table:
@@ -144,6 +145,16 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<noughts.Table of {self.game}" + (f" at {str(self.path)!r}>" if self.path else ">")
+
+
+def open_table(game: str, *, or_opening: bool) -> _native.Table:
+    """Opens a game's table once for many calls, and again if a file has come, gone or changed."""
+    return _cached_table(game, or_opening, _native.Referee.version(game))
+
+
+@functools.lru_cache(maxsize=8)
+def _cached_table(game: str, or_opening: bool, _version: int) -> _native.Table:
+    return _native.Table.for_game(game, or_opening)
 
 
 def _reopen(game: str, path: Path | None) -> Table:

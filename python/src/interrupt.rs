@@ -1,11 +1,13 @@
 //! Noticing Ctrl-C while the interpreter is released.
 
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use noughts::CancelToken;
-use noughts::internal::watched;
 use pyo3::exceptions::{PyException, PySystemExit};
 use pyo3::prelude::*;
+
+use crate::error::Result;
 
 /// Each look at the signals takes the interpreter from other threads, so it is not done more often than this.
 const INTERVAL: Duration = Duration::from_millis(25);
@@ -35,12 +37,30 @@ impl Signals {
     }
 }
 
-/// Runs `work` on a thread of its own. A signal cancels it, and is raised once it has stopped.
-pub fn interruptibly<T: Send>(py: Python<'_>, work: impl FnOnce(&CancelToken) -> T + Send) -> PyResult<T> {
-    py.detach(|| {
-        let mut signals = Signals::new();
-        watched(work, || signals.check())
-    })
+/// The exception that has stopped the work.
+#[derive(Clone, Default)]
+pub struct Interruption(Arc<Mutex<Option<PyErr>>>);
+
+impl Interruption {
+    pub fn replace(&self, error: Option<PyErr>) -> Option<PyErr> {
+        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), error)
+    }
+
+    /// It breaks once there is an exception, and must be called on the caller's thread.
+    pub fn watcher(&self) -> impl Fn() -> ControlFlow<()> + Send + Sync + use<> {
+        let (this, signals) = (self.clone(), Mutex::new(Signals::new()));
+        move || {
+            let check = || signals.lock().unwrap_or_else(PoisonError::into_inner).check().err();
+            match this.replace(None).or_else(check) {
+                Some(error) => ControlFlow::Break(_ = this.replace(Some(error))),
+                None => ControlFlow::Continue(()),
+            }
+        }
+    }
+
+    pub fn before<T>(&self, result: Result<T>) -> Result<T> {
+        self.replace(None).map_or(result, |error| Err(error.into()))
+    }
 }
 
 /// Whether the code under audit broke down. Ctrl-C, or a test runner's timeout, is meant for the whole audit.

@@ -1,8 +1,5 @@
 //! Positions, labels, players and audits of environments. Boards cross as bytes, a cell each.
 
-use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, PoisonError};
-
 use noughts::oracle::{self, Choice, Environment, Observation, Opponent, OracleError};
 use noughts::{Board, Game, Player, Status};
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2};
@@ -10,8 +7,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::error::{Result, bad_value, refuse};
-use crate::interrupt::{Signals, is_failure};
-use crate::referee::Referee;
+use crate::interrupt::{Interruption, is_failure};
+use crate::referee::{Referee, parse_player};
 use crate::to_json;
 
 #[pyclass(frozen, module = "noughts._native")]
@@ -123,11 +120,13 @@ impl Oracle {
         ask: Py<PyAny>,
         batch: usize,
         draws: Option<usize>,
+        seat: Option<&str>,
         cells: Option<PyReadonlyArray1<'_, i8>>,
     ) -> Result<(String, String)> {
         let cells = cells.as_ref().map(|cells| cells.as_slice().map_err(bad_value)).transpose()?;
+        let seat = seat.map(|name| parse_player("seat", name)).transpose()?;
         let evaluation = detached(py, &self.0, |oracle| {
-            let oracle = draws.into_iter().fold(oracle, oracle::Oracle::draws).batch(batch);
+            let oracle = draws.into_iter().fold(oracle, oracle::Oracle::draws).batch(batch).seat(seat);
             match cells {
                 Some(cells) => oracle.evaluate_on(&boards_of(oracle.game(), cells), policy(&ask)),
                 None => oracle.evaluate(policy(&ask)),
@@ -154,7 +153,7 @@ impl Oracle {
     /// The report, as JSON and as text.
     fn audit_environment(&self, adapter: Bound<'_, PyAny>) -> Result<(String, String)> {
         let interruption = Interruption::default();
-        let oracle = interruption.watching(&self.0);
+        let oracle = self.0.clone().watched(interruption.watcher());
         let report = oracle.audit_environment(&mut Adapter { adapter, interruption: &interruption });
         let report = interruption.before(report.map_err(Into::into))?;
         Ok((to_json(&report), report.to_string()))
@@ -185,33 +184,8 @@ fn detached<T: Send>(
     work: impl FnOnce(oracle::Oracle) -> Result<T> + Send,
 ) -> Result<T> {
     let interruption = Interruption::default();
-    let oracle = interruption.watching(oracle);
+    let oracle = oracle.clone().watched(interruption.watcher());
     interruption.before(py.detach(|| work(oracle)))
-}
-
-/// The exception that has stopped the work.
-#[derive(Clone, Default)]
-struct Interruption(Arc<Mutex<Option<PyErr>>>);
-
-impl Interruption {
-    fn replace(&self, error: Option<PyErr>) -> Option<PyErr> {
-        std::mem::replace(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner), error)
-    }
-
-    fn watching(&self, oracle: &oracle::Oracle) -> oracle::Oracle {
-        let (this, signals) = (self.clone(), Mutex::new(Signals::new()));
-        oracle.clone().watched(move || {
-            let check = || signals.lock().unwrap_or_else(PoisonError::into_inner).check().err();
-            match this.replace(None).or_else(check) {
-                Some(error) => ControlFlow::Break(_ = this.replace(Some(error))),
-                None => ControlFlow::Continue(()),
-            }
-        })
-    }
-
-    fn before<T>(&self, result: Result<T>) -> Result<T> {
-        self.replace(None).map_or(result, |error| Err(error.into()))
-    }
 }
 
 fn cells_of(boards: &[Board]) -> Vec<i8> {

@@ -4,14 +4,14 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use noughts::audit::Audit;
-use noughts::internal::{Detail, MAX_EXACT_CELLS, Terms, run_sequentially, solve, version_of_game};
+use noughts::internal::{Detail, Terms, run_sequentially, solve, version_of_game};
 use noughts::reader::{InputEntry, Options, parse_entry, parse_move_list};
-use noughts::{Board, Moves, Turn};
+use noughts::{Board, CancelToken, Moves, Player, Turn};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
 
 use crate::error::{Keywords, Result, bad_value, refuse};
-use crate::interrupt::{interruptibly, is_failure};
+use crate::interrupt::{Interruption, is_failure};
 use crate::{parse_game, to_json};
 
 #[pyclass(frozen, module = "noughts._native")]
@@ -43,8 +43,7 @@ impl Referee {
             referee = referee.first(parse_turn(name).ok_or_else(|| refuse("first", "x, o or either", name))?);
         }
         if let Some(name) = to_move {
-            let player = parse_turn(name).and_then(Turn::player);
-            referee = referee.to_move(player.ok_or_else(|| refuse("to_move", "x or o", name))?);
+            referee = referee.to_move(parse_player("to_move", name)?);
         }
         if let Some(budget) = budget {
             referee = referee.budget(budget);
@@ -59,14 +58,10 @@ impl Referee {
 
     fn solve(&self, py: Python<'_>, question: Question, brief: bool, line: bool) -> Result<String> {
         let entry = self.read(question)?;
-        let answer = |referee: &noughts::Referee| solve(referee, &entry, Detail { brief, line }, &Keywords);
-        // Up to here an answer comes too soon to be worth a thread.
-        let solved = if self.0.game().cell_count() <= MAX_EXACT_CELLS {
-            py.detach(|| answer(&self.0))
-        } else {
-            interruptibly(py, |token| answer(&self.0.clone().cancelled_by(token)))?
-        };
-        Ok(to_json(&solved?))
+        let interruption = Interruption::default();
+        let referee = self.0.clone().cancelled_by(&CancelToken::watching(interruption.watcher()));
+        let solved = py.detach(|| solve(&referee, &entry, Detail { brief, line }, &Keywords));
+        Ok(to_json(&interruption.before(solved.map_err(Into::into))?))
     }
 
     /// The report, as JSON and as text.
@@ -144,6 +139,11 @@ fn looks_like_move(answer: &Bound<'_, PyAny>) -> bool {
 /// The board as LeetCode passes it: `["XO ", " X ", "   "]`.
 fn rows<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyList>> {
     PyList::new(py, board.to_string().replace('.', " ").split('/').collect::<Vec<_>>())
+}
+
+/// The player that the argument `keyword` names.
+pub fn parse_player(keyword: &str, name: &str) -> PyResult<Player> {
+    parse_turn(name).and_then(Turn::player).ok_or_else(|| refuse(keyword, "x or o", name))
 }
 
 fn parse_turn(name: &str) -> Option<Turn> {

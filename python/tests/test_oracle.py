@@ -175,7 +175,6 @@ def test_a_policy_that_errs_once_in_a_hundred_is_found_out(draws, used):
 def test_a_sample_of_connect_four_finds_a_real_loss():
     result = noughts.evaluate(lambda board: first_free(board[0]), "connect-four", sample=42, seed=1)
     assert (result.exhaustive, result.seed, result.worst_case["x"]) == (False, 1, -1)
-    assert "at most" in str(result)
     assert noughts.check(moves=result.losing_line, game="connect-four").status == "o-won"
 
 
@@ -237,3 +236,14 @@ def test_the_example_trains_an_agent_that_cannot_be_beaten(capsys):
     untrained, _, greedy = capsys.readouterr().out.split("3x3k3")[1:]
     assert "losing line" in untrained
     assert "losing line" not in greedy
+
+
+@pytest.mark.parametrize("view", ["x", "mover"])
+def test_a_single_board_is_read_as_a_batch_is(view):
+    player, boards = noughts.player(view=view), noughts.positions(sample=50, unfinished=True, view=view)
+    for form in boards, boards.astype(np.float32), (boards % 3).astype(np.uint8):
+        np.testing.assert_array_equal(
+            [player.probabilities(one) for one in form], player.probabilities(boards)
+        )
+    with pytest.raises(ValueError, match="cannot arise"):
+        player([1, 1, 0, 0, 0, 0, 0, 0, 0])

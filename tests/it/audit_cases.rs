@@ -99,8 +99,9 @@ fn the_report_gives_the_flags_of_its_layout_and_the_columns_that_it_left() {
         let read_as: Vec<String> = serde_json::from_value(report["read_as"].clone()).unwrap();
         assert_eq!(audit(&content, &format!("--json {}", read_as.join(" "))).json(), report, "{read_as:?}");
     }
-    let report = audit("board,valid,value\nX../.../...,true,0.5\n", "--json").exits(0).json();
-    assert_eq!(report["unchecked"], json!(["value"]));
+    let content = "board,valid,value,reason\nX../.../...,true,0.5,fine\nO../.../...,false,0.1,O started\n";
+    let report = audit(content, "--json").exits(0).json();
+    assert_eq!(report["unchecked"], json!(["value", "reason"]));
     assert_eq!(
         report["read_as"].to_string().replace('"', ""),
         "[--dialect,csv,--board-column,board,--label,valid,--label-column,valid]"

@@ -22,7 +22,12 @@ impl Sheet {
         for ahead in 1..MAX_FIELD_LINES {
             let next = input.source.peek(ahead)?;
             // A stray quote must not swallow the rows after it.
-            if self.names.len() > 1 && self.fits(next) && self.has_entry(&input.notation, next) {
+            let closes_it = next
+                .split(self.separator)
+                .next()
+                .is_some_and(|start| start.find('"').is_some_and(|at| at + 1 == start.len()));
+            if self.names.len() > 1 && !closes_it && self.fits(next) && self.has_entry(&input.notation, next)
+            {
                 return None;
             }
             row.extend(["\n", next]);

@@ -123,8 +123,12 @@ fn by_names<'a>(reading: &Reading, columns: &'a [Column]) -> Vec<Choice<'a>> {
     let label = reading.label.as_deref();
     let has = |meaning| columns.iter().any(|column| column.clue == Clue::Means(meaning));
     let is_export = label.is_none() && has(&[Meaning::Valid]) && has(&[Meaning::Status]);
-    let is_readable =
-        |column: &Column, meaning| column.spelling.is_empty() || column.spelling.readable(meaning) > 0;
+    let is_readable = |Column { spelling, .. }: &Column, meaning| match spelling.readable(meaning) {
+        _ if spelling.is_empty() => true,
+        // A reason is often in its writer's own words, and a few of those are ours by chance.
+        count if meaning == Meaning::Reason => spelling.is_most(count),
+        count => count > 0,
+    };
     let mut sure = Choice::default();
     for column in columns {
         let meaning = match column.clue {

@@ -124,7 +124,11 @@ impl Sniffer {
             None if !is_full => {
                 input.source.finish()?;
                 let why = |(line, text): &(u64, String)| (*line, diagnosis::why_no_board(notation, text));
-                Err(InputError::NoBoard(self.unknown.first().map(why)))
+                let is_header = self
+                    .header
+                    .as_ref()
+                    .is_some_and(|header| header.is_telling && header.sheet(notation).is_ok());
+                Err(InputError::NoBoard(self.unknown.first().filter(|_| !is_header).map(why)))
             }
             // If the columns that a flag names are missing, all rows would fail alike.
             Some((line, text)) if notation.options.entry_columns().is_some() => Ok((

@@ -53,10 +53,10 @@ pub fn clue(name: &str) -> Clue {
         "score" => Clue::Means(&[Score, Value]),
         "move" | "action" | "played" | "nextmove" | "chosenmove" | "modelmove" | "bestmove"
         | "bestaction" | "optimalmove" => Clue::Means(&[Move]),
-        "expected" | "want" => Clue::Label(&[Valid, Winner]),
+        "expected" | "want" | "output" => Clue::Label(&[Valid, Winner]),
         // As in the UCI set of endgames.
         "class" => Clue::Label(&[XWon]),
-        "label" | "answer" | "output" | "result" | "outcome" | "target" | "y" | "response" | "prediction" => {
+        "label" | "answer" | "result" | "outcome" | "target" | "y" | "response" | "prediction" => {
             Clue::Label(&[])
         }
         "tomove" => Clue::Exported(ToMove),
@@ -64,7 +64,7 @@ pub fn clue(name: &str) -> Clue {
         "best" => Clue::Exported(Best),
         "" | "id" | "index" | "idx" | "unnamed0" | "case" | "game" | "player" | "turn" | "next"
         | "nextplayer" | "currentplayer" | "ply" | "depth" | "row" => Clue::Other,
-        _ if core.contains("score") => Clue::Means(&[MoveScores]),
+        _ if core.contains("score") || core.ends_with("values") => Clue::Means(&[MoveScores]),
         _ => Clue::Nothing,
     }
 }

@@ -3,7 +3,7 @@
 use super::{MAX_LINES, columns};
 use crate::notation::error::Problem;
 use crate::notation::split::{SEPARATORS, split, unquote};
-use crate::notation::symbol::Notation;
+use crate::notation::symbol::{Notation, Token};
 use crate::notation::{Dialect, MoveFormat, ParseError, parse_moves};
 use crate::reader::layout::Sheet;
 use crate::reader::placement::Placement;
@@ -41,7 +41,28 @@ pub fn of_row(notation: &Notation, line: &str) -> Result<Option<Sheet>, ParseErr
 /// The same for the current line, `text`. The lines below show whether a list of moves is one field or several.
 pub fn of_first_row(input: &mut Input, text: &str) -> Option<Sheet> {
     let is_one_field = has_moves_alone(&input.notation, text) && !starts_table_of_games(input, text);
-    of_fields(&input.notation, text, is_one_field).ok()?
+    let sheet = of_fields(&input.notation, text, is_one_field).ok()??;
+    (!may_be_shifted(input, &sheet, text)).then_some(sheet)
+}
+
+/// Whether the field before the cells in `text` may be a mistyped cell, since the row below has one there. The last
+/// of the cells would then be a label.
+fn may_be_shifted(input: &mut Input, sheet: &Sheet, text: &str) -> bool {
+    let Input { notation, source, .. } = input;
+    let Some(Placement::Parts(parts)) =
+        sheet.placement.as_ref().filter(|_| notation.options.entry_columns().is_none())
+    else {
+        return false;
+    };
+    let is_cell_in = |line: &str, at: usize| {
+        sheet.fields(line).get(at).is_some_and(|it| matches!(notation.token(it), Token::Number(-1..=2)))
+    };
+    let is_unknown =
+        |&at: &usize| !notation.token(&sheet.fields(text)[at]).is_known() && is_cell_in(text, parts[0]);
+    parts[0]
+        .checked_sub(1)
+        .filter(is_unknown)
+        .is_some_and(|at| source.peek(1).is_some_and(|below| is_cell_in(below, at)))
 }
 
 fn of_fields(notation: &Notation, line: &str, is_one_field: bool) -> Result<Option<Sheet>, ParseError> {

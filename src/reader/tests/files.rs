@@ -161,6 +161,8 @@ fn tables() {
         ("game=connect-four", "id,moves\n1,4453", &["line 2*list of moves"]),
         ("", header, &["fatal: found no board*"]),
         ("", "21000000,1\n111220000,1", &["line 1*8 cells", OTHER]),
+        ("", "?,2,0,0,1,0,0,0,0,1\n1,1,1,2,2,0,0,0,0,7", &["line 1*`?`", OTHER]),
+        ("", "note,start\n\"one\ntwo\",XO./.X./...\nthree,XXX/OO./...", BOTH),
         ("", "oops,true\nXXX/OO./...,true", &["line 1*", OTHER]),
         ("", "n,start,ok\n1,oops,yes\n2,XXX/OO./...,no", &["line 2*", OTHER]),
     ]);

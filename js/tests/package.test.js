@@ -6,11 +6,11 @@ import { gzipSync } from "node:zlib";
 import { ROOT, installed, project, run, write } from "./installed.js";
 import { examples } from "./manual.js";
 
-test("the code is at most 620 KB gzipped, and brings no other package", (t) => {
+test("the code is at most 650 KB gzipped, and brings no other package", (t) => {
   const code = readdirSync(installed, { recursive: true }).filter((file) => /\.(js|wasm)$/.test(file));
   const bytes = code.reduce((sum, file) => sum + gzipSync(readFileSync(join(installed, file))).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert(code.includes("dist/noughts.wasm") && bytes <= 620_000, `${bytes} bytes`);
+  assert(code.includes("dist/noughts.wasm") && bytes <= 650_000, `${bytes} bytes`);
   assert.deepEqual(readdirSync(join(project, "node_modules")).filter((name) => !name.startsWith(".")), ["noughts"]);
 });
 

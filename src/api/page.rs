@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::game::{Cell, Game, ListedMove, MoveTarget, Player, Position};
+use crate::game::{Cell, Game, ListedMove, MoveTarget, Position};
 use crate::notation::InputEntry;
 use crate::rules;
 use crate::search::MAX_EXACT_CELLS;
@@ -27,7 +27,6 @@ const SUGGESTED: [&str; 10] = [
 pub struct Inspection {
     #[serde(flatten)]
     check: Check,
-    first: Player,
     highlights: Vec<Cell>,
 }
 
@@ -45,7 +44,7 @@ pub fn inspect(referee: Referee, entry: &InputEntry) -> Result<Inspection, Answe
         }
         check.moves = Some(legal);
     }
-    Ok(Inspection { first: check.first, highlights, check })
+    Ok(Inspection { highlights, check })
 }
 
 /// The game that a request names, and all that the page offers, which include it.

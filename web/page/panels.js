@@ -58,7 +58,10 @@ function guide({ spot, settings, verdict, opponent, opening, answers }) {
 export function drawVerdict(explorer) {
   const { answers: { check: { answer: check } }, spot, pasted } = explorer;
   const panel = byId("verdict");
-  if (pasted && !pasted.chosen) return drawNoVerdict("The paste was not read", "The board is still the one from before.");
+  if (pasted && !pasted.chosen) {
+    const advice = pasted.all.length > 0 ? " Choose a reading under the box." : "";
+    return drawNoVerdict("The paste was not read", `The board is still the one from before.${advice}`);
+  }
   // The old words stay for the moment that a check takes, and fade if it takes longer.
   panel.ariaBusy = String(!check);
   // Those of another game would stay for as long as this one's table takes to arrive.

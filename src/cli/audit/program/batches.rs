@@ -85,7 +85,7 @@ impl<J: Judge> Examination<'_, J> {
         let threads = self.limits.threads as u64;
         let share = match self.program.protocol {
             // A solution may remember earlier boards, and its grade must not depend on the cores.
-            _ if self.program.is_harness() => boards,
+            _ if self.program.is_harness() => boards.div_ceil(self.judge.runs() as u64),
             protocol if protocol.is_one_board_a_run() => MIN_BATCH,
             // A player thinks far longer on some boards than on others.
             Protocol::Move => boards.div_ceil(4 * threads),

@@ -28,6 +28,11 @@ pub trait Judge: Sync {
 
     /// The right answer, as a report shows it.
     fn expected(&self, board: &Board) -> Result<String, AnswerError>;
+
+    /// Among how many runs a harness's boards are shared.
+    fn runs(&self) -> usize {
+        1
+    }
 }
 
 /// The judge of a program that says how a board stands.

@@ -9,6 +9,7 @@ use crate::audit::report::Kind;
 use crate::audit::tally::Disagreements;
 use crate::cli::audit::program::{Judge, what_is_lost};
 use crate::game::{Board, Cell, Player, Status, Verdict};
+use crate::sample::simplest_first;
 use crate::table::{AnswerError, Grade, MoveResult, Referee};
 
 /// One of the functions, in the order of the assignment.
@@ -45,7 +46,24 @@ impl Function {
     pub fn empty_board_factor(self) -> u32 {
         if self == Function::Minimax { 10 } else { 1 }
     }
+
+    /// Puts `boards` in the order in which it is asked. The simplest come first, so that a function that is given
+    /// up on has shown a small example.
+    pub fn ordered(self, mut boards: Vec<Board>) -> Vec<Board> {
+        boards.sort_by(simplest_first);
+        if self == Function::Minimax && boards.len() > 1 {
+            // The simplest take the longest, so they are dealt out among the runs.
+            let hand = |run| boards.iter().skip(run).step_by(SEARCH_RUNS).cloned();
+            boards = (0..SEARCH_RUNS).flat_map(hand).collect();
+            // An endless loop is better met on a board that has the usual timeout.
+            boards.swap(0, 1);
+        }
+        boards
+    }
 }
+
+/// The runs that share a search's boards. The empty board is a quarter of the work, so more would gain little.
+const SEARCH_RUNS: usize = 3;
 
 const WRONG_VALUE: &str = "wrong-value";
 /// What the harness says in place of a board, if `result` refuses an action.
@@ -144,6 +162,10 @@ impl Judge for FunctionJudge<'_> {
                 Vec::from_iter(play.options.iter().filter(keeps_value).map(|it| action(it.cell))).join(" or ")
             }
         })
+    }
+
+    fn runs(&self) -> usize {
+        if self.function == Function::Minimax { SEARCH_RUNS } else { 1 }
     }
 }
 

@@ -29,8 +29,8 @@ mod submission;
 mod toolchain;
 
 use std::fmt::Display;
-use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
 use builder::{BuildError, Builder, Built};
@@ -71,7 +71,8 @@ fn audit_solutions(
         audit,
         selection,
         builder,
-        limits: Limits { threads: (limits.threads / submissions.len()).max(1), ..limits },
+        limits,
+        unfinished: AtomicUsize::new(submissions.len()),
         progress: &|done| progress(done, total),
         supervisor: Supervisor::start()?,
     };
@@ -90,6 +91,8 @@ struct Grader<'a> {
     selection: BoardSet,
     builder: &'a Builder,
     limits: Limits,
+    /// How many files share the threads.
+    unfinished: AtomicUsize,
     progress: &'a (dyn Fn(u64) + Sync),
     supervisor: Supervisor,
 }
@@ -101,6 +104,7 @@ impl Grader<'_> {
             reported.fetch_add(done, Relaxed);
             (self.progress)(done);
         });
+        self.unfinished.fetch_sub(1, Relaxed);
         (self.progress)(count - reported.into_inner());
         let (mut assessment, mut functions) = match assessed {
             Ok(found) => found,
@@ -148,7 +152,8 @@ impl Grader<'_> {
         judge: &'a J,
         limits: Limits,
     ) -> Examination<'a, J> {
-        Examination::new(&self.audit.referee, program, judge, limits, &self.supervisor)
+        let threads = (limits.threads / self.unfinished.load(Relaxed)).max(1);
+        Examination::new(&self.audit.referee, program, judge, Limits { threads, ..limits }, &self.supervisor)
     }
 
     /// The functions call each other, so one endless loop would cost a timeout in each. After the first, the
@@ -185,7 +190,6 @@ impl Grader<'_> {
         Ok(report.into())
     }
 
-    /// The simplest come first, so that a function that is given up on has shown its smallest example.
     fn boards_of(&self, function: Function) -> Result<BoardSet, AnswerError> {
         let mut boards = Vec::new();
         self.selection.try_for_each(0..self.selection.index_count(), |board| {
@@ -193,11 +197,6 @@ impl Grader<'_> {
             boards.extend(function.takes(board, verdict).then(|| board.clone()));
             Ok::<_, AnswerError>(())
         })?;
-        boards.sort_by(simplest_first);
-        // An endless loop is better met on a board that has the usual timeout.
-        if function.empty_board_factor() > 1 && boards.len() > 1 {
-            boards.swap(0, 1);
-        }
-        Ok(BoardSet::Listed { boards, seed: self.selection.seed() })
+        Ok(BoardSet::Listed { boards: function.ordered(boards), seed: self.selection.seed() })
     }
 }

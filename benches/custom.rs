@@ -1,21 +1,25 @@
-//! The engine for custom games.
+//! The engine for custom games. Run the large games with `--ignored`.
 
+#[path = "../examples/dobutsu/rules.rs"]
+mod dobutsu;
 #[path = "../examples/gobblers/rules.rs"]
 mod gobblers;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
+use dobutsu::Dobutsu;
 use gobblers::Gobblers;
-use noughts::custom::{Generator, Table};
+use noughts::custom::{Rules, Table};
 
-const TWO_SIZES: Gobblers = Gobblers { sizes: 2, pieces_move: true };
+const TWO_SIZES: Gobblers<2, true> = Gobblers;
 
 fn main() {
     divan::main();
 }
 
-fn solve(rules: Gobblers, positions: u64) {
-    let table = Generator::new(rules).memory(8_000_000_000).generate().unwrap();
+fn solve(rules: impl Rules, positions: u64) {
+    let (table, folder) = (Table::generate(rules).unwrap(), tempfile::tempdir().unwrap());
+    table.save(folder.path().join("table")).unwrap();
     assert_eq!(table.stats().positions, positions);
 }
 
@@ -24,22 +28,29 @@ fn gobblers_with_two_sizes() {
     solve(TWO_SIZES, 252_238);
 }
 
-/// Run it with `--ignored`.
-#[divan::bench(sample_count = 1, sample_size = 1, ignore)]
-fn gobblers_that_stay_put() {
-    solve(Gobblers { sizes: 3, pieces_move: false }, 148_599_441);
-}
-
-/// Run it with `--ignored`. It takes minutes, and 6 GB.
 #[divan::bench(sample_count = 1, sample_size = 1, ignore)]
 fn all_of_gobblers() {
-    solve(Gobblers { sizes: 3, pieces_move: true }, 341_024_631);
+    solve(Gobblers::<3, true>, 341_024_631);
+}
+
+#[divan::bench(sample_count = 1, sample_size = 1, ignore)]
+fn dobutsu() {
+    solve(Dobutsu, 246_803_167);
+}
+
+#[divan::bench(sample_count = 20, ignore)]
+fn open_dobutsu_and_look_up(bencher: Bencher) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("table");
+    Table::generate(Dobutsu).unwrap().save(&path).unwrap();
+    bencher.bench_local(|| Table::open(Dobutsu, &path).unwrap().best(Dobutsu.start()));
 }
 
 #[divan::bench]
 fn lookup(bencher: Bencher) {
     let table = Table::generate(TWO_SIZES).unwrap();
-    let states: Vec<_> = table.states().collect();
+    let mut states: Vec<_> = table.states().collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut states);
     let look_up = || states.iter().filter_map(|&state| table.plies(state)).sum::<u32>();
     bencher.counter(ItemsCount::new(states.len())).bench_local(look_up);
 }

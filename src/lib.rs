@@ -80,11 +80,11 @@ struct Manual;
 pub mod internal {
     pub use crate::api::{ApiError, Detail, Job, OneGame, solve};
     pub use crate::audit::function::run_sequentially;
+    pub use crate::audit::states::judge_states;
     pub use crate::audit::verify::{EntrySample, verify, verify_custom};
     #[cfg(feature = "cli")]
     pub use crate::cli::run_command;
     pub use crate::custom::file::CustomFile;
-    pub use crate::custom::graph::Graph;
     pub use crate::game::{Geometry, Position};
     pub use crate::generate::{Assembler, Pass, Simd, Task, Worker, with_simd};
     pub use crate::hint::{Setting, Terms};

@@ -36,7 +36,7 @@ pub type FunctionReply = Result<bool, String>;
 #[track_caller]
 pub fn assert_agrees(game: Game, is_valid: impl Fn(&Board) -> bool + Sync) {
     match Audit::for_game(game).map_err(AuditError::from).and_then(|audit| audit.run(is_valid)) {
-        Ok(report) => assert!(report.agrees(), "the checker is wrong on {report}"),
+        Ok(report) => report.assert_agrees(),
         Err(error) => panic!("cannot audit the checker: {error}"),
     }
 }
@@ -133,7 +133,7 @@ impl<E: From<AuditError>> From<TableError> for EarlyEnd<E> {
     }
 }
 
-fn describe_panic(payload: Box<dyn Any + Send>) -> String {
+pub(super) fn describe_panic(payload: Box<dyn Any + Send>) -> String {
     let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
     message.map_or_else(|| "a panic".to_owned(), |message| format!("a panic: {message}"))
 }

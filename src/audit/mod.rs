@@ -14,9 +14,10 @@
 pub(crate) mod function;
 pub(crate) mod plan;
 pub(crate) mod report;
+pub(crate) mod states;
 pub(crate) mod tally;
 pub(crate) mod verify;
 
 pub use function::assert_agrees;
 pub use plan::{Audit, AuditError};
-pub use report::{Group, Kind, Report};
+pub use report::{Group, Kind, Report, Subject};

@@ -1,20 +1,49 @@
 //! What an audit found.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
 use crate::game::{Board, Game};
+use crate::sample::simplest_first;
 use crate::text::{Counted, Escaped, Thousands};
 
+/// What an audit asks about: a [`Board`], or the state of a [custom](crate::custom) game.
+pub trait Subject: Clone + fmt::Display {
+    /// What a report calls one.
+    const NOUN: &str;
+
+    /// The order in which the best example comes first.
+    fn simplest_first(&self, other: &Self) -> Ordering;
+}
+
+impl Subject for Board {
+    const NOUN: &str = "board";
+
+    fn simplest_first(&self, other: &Board) -> Ordering {
+        simplest_first(self, other)
+    }
+}
+
+impl Subject for u64 {
+    const NOUN: &str = "state";
+
+    fn simplest_first(&self, other: &u64) -> Ordering {
+        self.cmp(other)
+    }
+}
+
 /// What an audit found. It prints for people, and serializes to the JSON of `noughts audit`.
+///
+/// For a custom game it is a `Report<String, u64>`, with the game's name, and with states in place of boards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 #[must_use]
-pub struct Report {
+pub struct Report<G = Game, S = Board> {
     /// The game.
-    pub game: Game,
+    pub game: G,
     /// How many boards were judged.
     pub boards: u64,
     /// How many more were chosen and could not be judged: a player made a legal move on them, and the search ran
@@ -37,16 +66,16 @@ pub struct Report {
     /// Boards that got no usable answer.
     pub failures: u64,
     /// All of those by cause, in the order of [`Kind`] and then the largest first.
-    pub groups: Vec<Group>,
+    pub groups: Vec<Group<S>>,
     /// A player's moves that keep the result but are not the best. They are no disagreement.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub slower: Option<Group>,
+    pub slower: Option<Group<S>>,
 }
 
 /// The boards that went wrong in the same way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub struct Group {
+pub struct Group<S = Board> {
     /// How they went wrong.
     pub kind: Kind,
     /// The reason for a false accept, the true status for a false reject or a wrong result, the grade for a
@@ -55,7 +84,8 @@ pub struct Group {
     /// How many there are.
     pub count: u64,
     /// The one with the fewest marks. Among equals, the first in reading order, with X before O before empty.
-    pub example: Board,
+    /// Of states it is the smallest.
+    pub example: S,
     /// The right answer for it.
     pub expected: String,
     /// The answer given, or what happened instead.
@@ -121,14 +151,26 @@ impl Kind {
     }
 }
 
-impl Report {
+impl<G: fmt::Display, S: Subject> Report<G, S> {
     /// Whether every board that was judged got the right answer.
     pub fn agrees(&self) -> bool {
         self.groups.is_empty()
     }
 
+    /// Fails a test unless it [agrees](Self::agrees).
+    ///
+    /// # Panics
+    ///
+    /// With the report, if there is a disagreement.
+    #[track_caller]
+    pub fn assert_agrees(&self) {
+        assert!(self.agrees(), "the checker is wrong on {self}");
+    }
+
     fn write_summary(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.game, Counted(self.boards, "board"))?;
+        let game = self.game.to_string();
+        let colon = if game.is_empty() { "" } else { ": " };
+        write!(f, "{}{colon}{}", Escaped::new(&game), Counted(self.boards, S::NOUN))?;
         if let Some(seed) = self.seed {
             write!(f, " (a sample, with seed {seed})")?;
         }
@@ -164,14 +206,14 @@ impl Report {
     }
 }
 
-impl fmt::Display for Report {
+impl<G: fmt::Display, S: Subject> fmt::Display for Report<G, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.write_summary(f)?;
         self.groups.iter().chain(&self.slower).try_for_each(|group| write!(f, "\n\n{group}"))
     }
 }
 
-impl fmt::Display for Group {
+impl<S: Subject> fmt::Display for Group<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let label = if self.kind == Kind::SlowerMove { "no disagreement" } else { self.cause };
         write!(f, "{}: {label}\n  example    {}", self.kind.counted(self.count), self.example)?;

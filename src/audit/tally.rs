@@ -3,23 +3,28 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::report::{Group, Kind, Report};
-use crate::game::{Board, Claim, Game, Verdict};
-use crate::sample::simplest_first;
+use super::report::{Group, Kind, Report, Subject};
+use crate::game::{Board, Claim, Verdict};
 
 /// The cause of a failure in which the code under audit broke down.
 pub(crate) const CRASH: &str = "crash";
 
 /// A report in the making.
-#[derive(Debug, Default)]
-pub(crate) struct Disagreements {
+#[derive(Debug)]
+pub(crate) struct Disagreements<S = Board> {
     /// Those that were asked about, whether or not they could be judged.
     pub boards: u64,
     /// The ply of each that could not.
     pub left_out: Vec<usize>,
-    pub groups: Vec<Group>,
+    pub groups: Vec<Group<S>>,
     /// Whether a failure was of a kind after which nothing more is tried.
     pub is_given_up: bool,
+}
+
+impl<S> Default for Disagreements<S> {
+    fn default() -> Self {
+        Disagreements { boards: 0, left_out: Vec::new(), groups: Vec::new(), is_given_up: false }
+    }
 }
 
 impl Disagreements {
@@ -43,16 +48,18 @@ impl Disagreements {
         };
         self.record(kind, truth.name(), board, words);
     }
+}
 
+impl<S: Subject> Disagreements<S> {
     /// Adds `board` to its group. Only if it becomes the example is `words` called, and the group returned.
     #[cold]
     pub fn record(
         &mut self,
         kind: Kind,
         cause: &'static str,
-        board: &Board,
+        board: &S,
         words: impl FnOnce() -> [String; 2],
-    ) -> Option<&mut Group> {
+    ) -> Option<&mut Group<S>> {
         self.add(kind, cause, 1, board, || {
             let [expected, got] = words();
             Group {
@@ -74,22 +81,22 @@ impl Disagreements {
         kind: Kind,
         cause: &str,
         count: u64,
-        example: &Board,
-        group: impl FnOnce() -> Group,
-    ) -> Option<&mut Group> {
+        example: &S,
+        group: impl FnOnce() -> Group<S>,
+    ) -> Option<&mut Group<S>> {
         let Some(index) = self.groups.iter().position(|it| it.kind == kind && it.cause == cause) else {
             self.groups.push(Group { count, ..group() });
             return self.groups.last_mut();
         };
         let known = &mut self.groups[index];
         known.count += count;
-        simplest_first(example, &known.example).is_lt().then(|| {
+        example.simplest_first(&known.example).is_lt().then(|| {
             *known = Group { count: known.count, ..group() };
             known
         })
     }
 
-    pub fn merged(mut self, other: Disagreements) -> Disagreements {
+    pub fn merged(mut self, other: Self) -> Self {
         self.boards += other.boards;
         self.left_out.extend(other.left_out);
         self.is_given_up |= other.is_given_up;
@@ -104,7 +111,7 @@ impl Disagreements {
     }
 
     /// The report on these boards, which are a sample if there is a `seed`.
-    pub fn into_report(mut self, game: Game, seed: Option<u64>, stopped_early: bool) -> Report {
+    pub fn into_report<G>(mut self, game: G, seed: Option<u64>, stopped_early: bool) -> Report<G, S> {
         self.groups.sort_by_key(|group| (group.kind, Reverse(group.count), group.cause));
         Report {
             game,

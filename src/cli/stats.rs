@@ -27,7 +27,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     match args.game.custom()? {
-        Some(file) => output::print_as(args.json, &file.checked_stats()?, write_custom)?,
+        Some(file) => output::print_as(args.json, file.checked()?.stats(), write_custom)?,
         None => output::print_as(args.json, &Tablebase::new(args.game.find()?)?.figures()?, write_figures)?,
     }
     Ok(Exit::Agreed)

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use super::{MAX_MOVES, MAX_NAME_BYTES};
+use super::{MAX_MOVES, MAX_NAME_BYTES, Outcome};
 use crate::store::Origin;
 use crate::table::TableError;
 use crate::text::{Bytes, Counted, Escaped, Thousands};
@@ -18,6 +18,17 @@ pub enum Error {
     /// This state has more than [`MAX_MOVES`].
     #[error("the state {0} ({0:#x}) has more than {limit} moves", limit = Thousands(MAX_MOVES as u64))]
     TooManyMoves(u64),
+    /// The [score](super::Rules::score) of a finished state has the wrong sign, or is `i32::MIN`.
+    #[error("the state {state} ({state:#x}) is a {result}, and cannot have the score {score}")]
+    #[non_exhaustive]
+    WrongScore {
+        /// The state.
+        state: u64,
+        /// Its result.
+        result: Outcome,
+        /// Its score.
+        score: i32,
+    },
     /// [`Rules::canonical`](super::Rules::canonical) is no symmetry of the game.
     #[error(
         "`canonical` turns the state {state} ({state:#x}) into {representative} ({representative:#x}), which has {difference}"

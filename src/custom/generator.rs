@@ -3,10 +3,9 @@
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use super::explore::explore;
-use super::run::{Progress, Run};
-use super::solve::solve;
-use super::{Error, MAX_NAME_BYTES, Rules, Stats, Table};
+use super::engine::{Explorer, Progress, Run, solve};
+use super::file::{CustomFile, write};
+use super::{Error, MAX_NAME_BYTES, Rules, Table};
 use crate::os::machine;
 
 /// Generates a [`Table`] within limits, and says how far it has come. [`Table::generate`] does so with the defaults.
@@ -17,12 +16,13 @@ pub struct Generator<R> {
     threads: Option<NonZero<usize>>,
     memory: Option<u64>,
     max_states: u64,
+    has_symmetries: Option<bool>,
 }
 
 impl<R: Rules> Generator<R> {
     /// A generator that uses all cores, and up to three quarters of the memory that is free.
     pub fn new(rules: R) -> Generator<R> {
-        Generator { rules, threads: None, memory: None, max_states: u64::MAX }
+        Generator { rules, threads: None, memory: None, max_states: u64::MAX, has_symmetries: None }
     }
 
     /// The number of threads, or 0 for one on each core. The table does not depend on it.
@@ -31,6 +31,8 @@ impl<R: Rules> Generator<R> {
     }
 
     /// The most memory to take, in bytes. It never takes more than is free.
+    ///
+    /// A game whose moves do not fit is solved more slowly, by passes that list them again.
     pub fn memory(self, bytes: u64) -> Generator<R> {
         Generator { memory: Some(bytes), ..self }
     }
@@ -38,6 +40,12 @@ impl<R: Rules> Generator<R> {
     /// The most states that the game may have. A run stops soon after it has found more.
     pub fn max_states(self, max_states: u64) -> Generator<R> {
         Generator { max_states, ..self }
+    }
+
+    /// For the Python package, whose `canonical` has been applied before the states get here.
+    #[doc(hidden)]
+    pub fn claiming_symmetries(self, has_symmetries: bool) -> Generator<R> {
+        Generator { has_symmetries: Some(has_symmetries), ..self }
     }
 
     /// Finds and solves every reachable state.
@@ -60,23 +68,32 @@ impl<R: Rules> Generator<R> {
     /// [`Error::Stopped`] too, if `watch` breaks.
     pub fn generate_watched(
         self,
-        mut watch: impl FnMut(Progress) -> ControlFlow<()> + Send,
+        watch: impl FnMut(Progress) -> ControlFlow<()> + Send,
     ) -> Result<Table<R>, Error> {
-        let Generator { rules, threads, memory, max_states } = self;
-        let name = rules.name();
-        if name.len() > MAX_NAME_BYTES {
+        let Generator { rules, threads, memory, max_states, has_symmetries } = self;
+        if rules.name().len() > MAX_NAME_BYTES {
             return Err(Error::LongName);
         }
         let threads = machine::threads(threads);
-        let free = machine::memory(threads, 0);
-        let memory = memory.map_or(free / 4 * 3, |bound| bound.min(free));
-        let mut run = Run { memory, max_states, progress: Progress::default(), watch: &mut watch };
-        let (map, stats) = machine::new_pool(threads).map_err(Error::Threads)?.install(|| {
-            let mut map = explore(&rules, &mut run)?;
-            solve(&rules, &mut map, &mut run)?;
-            let stats = Stats::of(name, rules.canonical(rules.start()), &map);
-            stats.map(|stats| (map, stats)).ok_or_else(|| Error::Unsteady(rules.start()))
-        })?;
-        Ok(Table { rules, map, stats })
+        let mut run = Run { max_states, watch: Box::new(watch), ..Run::new(threads, memory) };
+        machine::new_pool(threads)
+            .map_err(Error::Threads)?
+            .install(|| {
+                let reached = Explorer::new(&rules, &mut run)?.finish(&rules, &mut run)?;
+                let solution = solve(&rules, reached, &mut run)?;
+                let has_symmetries = has_symmetries.unwrap_or(solution.has_symmetries());
+                Ok(CustomFile::from_bytes(write(
+                    &rules,
+                    solution.entries(),
+                    has_symmetries,
+                    solution.bytes(),
+                    &mut run,
+                )?)?)
+            })
+            .and_then(|file| Table::new(rules, file))
+            .map_err(|error| match error {
+                Error::WrongRules { state, .. } => Error::Unsteady(state),
+                other => other,
+            })
     }
 }

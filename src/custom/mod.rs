@@ -36,22 +36,25 @@
 //!
 //! [`Generator`] sets limits and reports progress, and [`Table::save`] keeps a table for later.
 
+mod engine;
 mod entry;
 mod error;
-mod explore;
 pub(crate) mod file;
 mod generator;
-pub(crate) mod graph;
-mod map;
 mod rules;
-mod run;
-mod solve;
 mod stats;
 mod table;
 
+pub use engine::Progress;
+pub use entry::Entry;
 pub use error::Error;
 pub use generator::Generator;
 pub use rules::{MAX_MOVES, MAX_NAME_BYTES, Outcome, Rules};
-pub use run::Progress;
 pub use stats::{Counts, Stats};
 pub use table::Table;
+
+/// A number whose high bits depend on all of `state`.
+#[inline(always)]
+fn hash(state: u64) -> u64 {
+    (state ^ state >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93)
+}

@@ -21,13 +21,23 @@ pub enum Outcome {
     Win,
 }
 
-/// A game for two players who take turns, with no chance and nothing hidden.
+impl Outcome {
+    /// 1 for a win, -1 for a loss, and 0 for a draw.
+    #[inline(always)]
+    pub fn sign(self) -> i32 {
+        self as i32 - 1
+    }
+}
+
+/// A game for two players, with no chance and nothing hidden.
 ///
-/// A *state* is all that matters for the rest of the game, packed into 64 bits. Every move passes the turn, and
-/// results are those of the player to move, so a state need not say whose turn it is. Play may return to an
-/// earlier state, and play that never ends is a draw.
+/// A *state* is all that matters for the rest of the game, packed into 64 bits. Results are those of the player to
+/// move, so solving needs no mark of whose turn it is. A table that validates positions does need one, unless the
+/// rest of the state shows the turn. Play may return to an earlier state, and play that never ends is a draw.
 ///
-/// The methods are called many times and from several threads. Each must give the same answer every time.
+/// The methods are called many times and from several threads. Each must give the same answer every time. In a
+/// large game, mark them `#[inline(always)]`. They are then compiled for the newest instructions that the processor
+/// has, and a `result` or `canonical` without loops or tables runs on several states at once.
 pub trait Rules: Sync {
     /// What tells the moves of a state apart, such as a cell.
     type Action;
@@ -45,21 +55,38 @@ pub trait Rules: Sync {
 
     /// How the game has ended for the player who would move next, or `None` if it goes on.
     ///
-    /// If the last move won the game, that is a [`Loss`](Outcome::Loss).
+    /// If the last move won the game and passed the turn, that is a [`Loss`](Outcome::Loss).
     fn result(&self, state: u64) -> Option<Outcome>;
+
+    /// The margin by which the player who would move next has won a `finished` state, or if negative lost it.
+    ///
+    /// Its sign must agree with [`result`](Self::result). Perfect play takes the best margin first.
+    #[inline(always)]
+    fn score(&self, finished: u64) -> i32 {
+        self.result(finished).map_or(0, Outcome::sign)
+    }
+
+    /// Whether the move from `state` to `child` keeps the turn, so that the same player moves again.
+    #[inline(always)]
+    #[expect(unused_variables, reason = "the names are for those who implement it")]
+    fn moves_again(&self, state: u64, child: u64) -> bool {
+        false
+    }
 
     /// The *representative* of a state: the one that stands for all that are symmetric to it, such as the least
     /// of them. A table keeps only representatives, and still answers for every state.
     ///
-    /// Symmetric states must have the same result, and their moves must lead to the same representatives.
+    /// Symmetric states must have the same result and score, and their moves must lead to the same
+    /// representatives.
+    #[inline(always)]
     fn canonical(&self, state: u64) -> u64 {
         state
     }
 }
 
-/// The representatives of the states that the moves of `state` lead to.
-pub(super) fn children(rules: &impl Rules, state: u64) -> Vec<u64> {
-    let mut children = Vec::new();
-    rules.moves(state, |_, child| children.push(rules.canonical(child)));
-    children
+/// The states that the moves of `state` lead to.
+pub(super) fn successors(rules: &impl Rules, state: u64) -> Vec<u64> {
+    let mut states = Vec::new();
+    rules.moves(state, |_, child| states.push(child));
+    states
 }

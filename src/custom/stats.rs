@@ -2,12 +2,9 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
-use super::entry::Entry;
-use super::map::StateMap;
+use super::{Entry, Outcome};
 use crate::text::{Counted, Escaped};
 
 /// A number of states, split by their value for the player to move.
@@ -44,11 +41,16 @@ pub struct Stats {
     pub game: String,
     /// The reachable states, finished ones included. Symmetric ones count once.
     pub positions: u64,
-    /// The representative of the start.
+    /// Whether the table keeps only representatives, so that a lookup needs `canonical`. A file of format 3 does
+    /// not say.
+    pub up_to_symmetry: Option<bool>,
+    /// The state in which play starts, or in format 3 its representative.
     #[serde(skip)]
-    pub(super) start: u64,
+    pub start: u64,
     /// The value of the start, for the player who moves first.
     pub value: Outcome,
+    /// Its score.
+    pub score: i32,
     /// Its distance, unless it is a draw.
     pub plies: Option<u32>,
     /// The states in which the game goes on.
@@ -60,16 +62,20 @@ pub struct Stats {
 }
 
 impl Stats {
-    pub(super) fn new(game: String, (start, entry): (u64, Entry), tally: Tally) -> Stats {
+    pub(super) fn new(
+        game: String,
+        (start, entry): (u64, Entry),
+        tally: Tally,
+        up_to_symmetry: Option<bool>,
+    ) -> Stats {
         let Tally { unfinished, finished, longest } = tally;
-        let (value, plies) = (entry.value(), entry.plies());
-        Stats { game, positions: tally.total(), start, value, plies, unfinished, finished, longest }
+        let (positions, value, score, plies) = (tally.total(), entry.value(), entry.score(), entry.plies());
+        Stats { game, positions, up_to_symmetry, start, value, score, plies, unfinished, finished, longest }
     }
 
-    /// Counts the entries of `map`, if it holds `start`.
-    pub(super) fn of(game: String, start: u64, map: &StateMap) -> Option<Stats> {
-        let tallies = map.parts(0, usize::MAX).map(|part| Tally::of(part.iter().map(|(_, entry)| entry)));
-        Some(Stats::new(game, (start, map.get(start)?), tallies.reduce(Tally::default, Tally::plus)))
+    /// Whether it can be the table of a game with this name. A game need have none.
+    pub(super) fn may_be_named(&self, name: &str) -> bool {
+        self.game.is_empty() || name.is_empty() || self.game == name
     }
 
     pub(super) fn tally(&self) -> Tally {
@@ -79,10 +85,19 @@ impl Stats {
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}, ", Escaped::new(&self.game), Counted(self.positions, "position"))?;
+        if !self.game.is_empty() {
+            write!(f, "{}: ", Escaped::new(&self.game))?;
+        }
+        write!(f, "{}, ", Counted(self.positions, "position"))?;
+        let margin = match self.score.unsigned_abs() {
+            ..=1 => String::new(),
+            margin => format!(" by {margin}"),
+        };
         let winner = if self.value == Outcome::Win { "first" } else { "second" };
         match self.plies {
-            Some(plies) => write!(f, "the {winner} player wins in {}", Counted(plies.into(), "move"))?,
+            Some(plies) => {
+                write!(f, "the {winner} player wins{margin} in {}", Counted(plies.into(), "move"))?
+            }
             None => f.write_str("a draw")?,
         }
         f.write_str(" under perfect play")

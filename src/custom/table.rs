@@ -2,25 +2,34 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
-use super::entry::Entry;
-use super::file::{self, CustomFile};
-use super::map::{Batch, StateMap};
-use super::rules::children;
-use super::{Error, Generator, Outcome, Rules, Stats};
-use crate::os::machine;
+use super::engine::{Run, Witnesses, played_states_and};
+use super::entry::Worth;
+use super::file::CustomFile;
+use super::rules::successors;
+use super::{Entry, Error, Generator, Outcome, Rules, Stats};
+use crate::table::TableError;
 
-/// How many entries of a file are checked against the rules.
-const CHECKED_ENTRIES: usize = 10_000;
+/// The pages, and the states of each, that are checked against the rules in a table that is not small. Each move
+/// of those states may cost the reading of a page.
+const LARGE_SAMPLE: (u64, usize) = (4, 2);
+/// The states that are checked in a small one.
+const SMALL_SAMPLE: usize = 10_000;
 
-/// Every reachable state of a game, with its value and its distance.
+/// Every reachable state of a game, with its result under perfect play.
 ///
-/// It is held in memory, at 11 to 17 bytes a state, and a lookup takes constant time. Each method takes any
-/// state, and looks up its [representative](Rules::canonical).
+/// Each method takes any state, and looks up its [representative](Rules::canonical). A table is kept as its file
+/// is, in compressed pages. A lookup reads one page and checks it, and pages that are used often stay in memory.
+///
+/// # Panics
+///
+/// A table of more than a million states is not read whole when it is opened. If a page turns out to be damaged or
+/// unreadable, [`lookup`](Self::lookup) gives an error, and the methods that have none to give panic with it.
 pub struct Table<R> {
-    pub(super) rules: R,
-    pub(super) map: StateMap,
-    pub(super) stats: Stats,
+    rules: R,
+    file: CustomFile,
+    witnesses: Mutex<Witnesses>,
 }
 
 impl<R: Rules> Table<R> {
@@ -33,23 +42,32 @@ impl<R: Rules> Table<R> {
         Generator::new(rules).generate()
     }
 
-    /// Reads a table that was [saved](Self::save), and checks all of it for damage.
+    /// Opens a table that was [saved](Self::save).
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is damaged, or does not fit the memory. Also if it names another game, or if
-    /// `rules` do not agree with it on the start and on a sample of 10,000 entries.
+    /// If the file cannot be read, or is damaged. Also if it names another game, or if `rules` do not agree with it
+    /// on the start and on a sample of its entries. [`matches`](Self::matches) compares them all.
     pub fn open(rules: R, path: impl AsRef<Path>) -> Result<Table<R>, Error> {
-        Table::load(rules, &CustomFile::at(path.as_ref())?)
+        Table::new(rules, CustomFile::at(path.as_ref())?.checked()?)
     }
 
-    /// The same from the bytes of such a file, which your program embeds or downloads.
+    /// The same from the bytes of such a file, which your program has downloaded.
     ///
     /// # Errors
     ///
     /// As for [`open`](Self::open).
     pub fn from_bytes(rules: R, bytes: impl Into<Vec<u8>>) -> Result<Table<R>, Error> {
-        Table::load(rules, &CustomFile::from_bytes(bytes.into())?)
+        Table::new(rules, CustomFile::from_bytes(bytes.into())?.checked()?)
+    }
+
+    /// The same from bytes that your program embeds with [`include_bytes`]. They are not copied.
+    ///
+    /// # Errors
+    ///
+    /// As for [`open`](Self::open).
+    pub fn embedded(rules: R, bytes: &'static [u8]) -> Result<Table<R>, Error> {
+        Table::new(rules, CustomFile::embedded(bytes)?.checked()?)
     }
 
     /// Writes the table to a file, which appears whole or not at all.
@@ -58,9 +76,17 @@ impl<R: Rules> Table<R> {
     ///
     /// If the file cannot be written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        let path = path.as_ref();
-        file::save(&self.stats, &self.map, path)
-            .map_err(|cause| Error::Write { path: path.to_owned(), cause })
+        self.file.save(path.as_ref())
+    }
+
+    /// Whether the file at `path` is a table of the same game, with the same states and the same results.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or is damaged.
+    pub fn matches(&self, path: impl AsRef<Path>) -> Result<bool, Error> {
+        let stored = CustomFile::at(path.as_ref())?;
+        Ok(check_identity(&self.rules, &stored).is_ok() && self.file.holds_the_same(&stored)?)
     }
 
     /// The rules that it was made from.
@@ -70,32 +96,50 @@ impl<R: Rules> Table<R> {
 
     /// The number of states, the result of the game, and more.
     pub fn stats(&self) -> &Stats {
-        &self.stats
+        self.file.stats()
+    }
+
+    /// The result of `state`, or `None` if it is not reachable.
+    ///
+    /// # Errors
+    ///
+    /// If its page is damaged, or cannot be read.
+    #[inline]
+    pub fn lookup(&self, state: u64) -> Result<Option<Entry>, TableError> {
+        self.file.get(self.rules.canonical(state))
     }
 
     /// Whether play can reach `state`, or one that is symmetric to it.
+    #[inline]
     pub fn contains(&self, state: u64) -> bool {
-        self.entry(state).is_some()
+        sound(self.lookup(state)).is_some()
     }
 
     /// How perfect play ends for the player to move, or `None` if `state` is not reachable.
+    #[inline]
     pub fn value(&self, state: u64) -> Option<Outcome> {
-        self.entry(state).map(Entry::value)
+        sound(self.lookup(state)).map(Entry::value)
     }
 
-    /// The moves of both players until the game ends, if the winner hurries and the loser delays. It is `None`
-    /// for a draw, and for a state that is not reachable.
+    /// The [score](Entry::score) of `state`, or `None` if it is not reachable.
+    #[inline]
+    pub fn score(&self, state: u64) -> Option<i32> {
+        sound(self.lookup(state)).map(Entry::score)
+    }
+
+    /// The [distance](Entry::plies) of `state`. It is `None` for a draw, and for a state that is not reachable.
+    #[inline]
     pub fn plies(&self, state: u64) -> Option<u32> {
-        self.entry(state)?.plies()
+        sound(self.lookup(state))?.plies()
     }
 
-    /// The moves that achieve the value and the distance of `state`, in the order of [`Rules::moves`]. A finished
+    /// The moves that achieve the score and the distance of `state`, in the order of [`Rules::moves`]. A finished
     /// state has none, and one that is not reachable gives `None`.
     pub fn best(&self, state: u64) -> Option<Vec<R::Action>> {
-        let (entry, mut best) = (self.entry(state)?, Vec::new());
+        let (entry, mut best) = (sound(self.lookup(state))?, Vec::new());
         if !entry.is_finished() {
             self.rules.moves(state, |action, child| {
-                if self.entry(child).map(Entry::parent) == Some(entry) {
+                if sound(self.worth_of_move(state, child)) == Some(entry.worth()) {
                     best.push(action);
                 }
             });
@@ -103,63 +147,111 @@ impl<R: Rules> Table<R> {
         Some(best)
     }
 
+    /// The actions of a game from the start to `state`, or `None` if it is not reachable. If the start lacks a
+    /// symmetry that the rules have, the game may end in a state that is symmetric to `state`.
+    ///
+    /// It explores the game again as far as it must, which for a large one takes seconds, and remembers that for the
+    /// next call.
+    ///
+    /// # Panics
+    ///
+    /// If these rules never reach a state that the table holds, or if the memory runs out.
+    pub fn witness(&self, state: u64) -> Option<Vec<R::Action>> {
+        sound(self.lookup(state))?;
+        let mut witnesses = self.witnesses.lock().unwrap_or_else(PoisonError::into_inner);
+        Some(
+            sound(witnesses.find(&self.rules, state)).unwrap_or_else(|| sound(Err(self.disagreement(state)))),
+        )
+    }
+
     /// The representatives of all reachable states, in ascending order.
     pub fn states(&self) -> impl Iterator<Item = u64> {
-        self.map.sorted().map(|(state, _)| state)
+        self.entries().map(|(state, _)| state)
     }
 
-    fn entry(&self, state: u64) -> Option<Entry> {
-        self.map.get(self.rules.canonical(state))
+    /// The same, each with its result.
+    pub fn entries(&self) -> impl Iterator<Item = (u64, Entry)> {
+        (0..self.file.page_count()).flat_map(|number| sound(self.file.items(number)))
     }
 
-    fn load(rules: R, file: &CustomFile) -> Result<Table<R>, Error> {
-        let (stats, origin) = (file.stats(), file.origin().clone());
-        if stats.game != rules.name() {
-            return Err(Error::WrongGame { origin, found: stats.game, wanted: rules.name() });
-        }
-        if stats.start != rules.canonical(rules.start()) {
-            return Err(Error::WrongRules { origin, state: rules.start() });
-        }
-        let table = Table { rules, map: read_map(file)?, stats };
-        let sample = table.map.iter().take(CHECKED_ENTRIES).map(|(state, _)| state);
-        let wrong = std::iter::once(table.stats.start).chain(sample).find(|&state| !table.agrees_on(state));
-        match wrong {
-            Some(state) => Err(Error::WrongRules { origin, state }),
-            None => Ok(table),
-        }
+    /// Every state that play reaches, each image apart, and the `others`. Each comes once, in ascending order.
+    pub(crate) fn played_states_and(
+        &self,
+        others: impl Iterator<Item = u64>,
+    ) -> Result<impl Iterator<Item = u64>, Error> {
+        // A stale table may hold states that these rules no longer reach.
+        let stored = (self.stats().up_to_symmetry == Some(false)).then(|| self.states());
+        let others = others.chain(stored.into_iter().flatten());
+        played_states_and(&self.rules, others, &mut Run::new(rayon::current_num_threads(), None))
     }
 
-    /// Whether the entry of a stored state follows from the rules and from the entries of its moves.
-    fn agrees_on(&self, state: u64) -> bool {
-        let expected = match self.rules.result(state) {
-            None => {
-                let entries: Option<Vec<_>> = self.map.get_all(&children(&self.rules, state)).collect();
-                entries
-                    .filter(|entries| !entries.is_empty())
-                    .map(|entries| Entry::backed_up(entries.into_iter()))
+    /// Joins a file to its rules, if they agree on the start and on a sample.
+    pub(super) fn new(rules: R, file: CustomFile) -> Result<Table<R>, Error> {
+        check_identity(&rules, &file)?;
+        let table = Table { rules, file, witnesses: Mutex::default() };
+        let (count, start) = (table.file.page_count(), table.rules.canonical(table.rules.start()));
+        let (pages, per_page) =
+            if table.file.is_small() { (count, SMALL_SAMPLE / count as usize) } else { LARGE_SAMPLE };
+        table.check_entry(start)?;
+        for page in 0..pages {
+            let items: Vec<_> = table.file.items((2 * page + 1) * count / (2 * pages))?.collect();
+            let mut sample = items.iter().step_by(items.len().div_ceil(per_page));
+            sample.try_for_each(|&(state, _)| table.check_entry(state))?;
+        }
+        Ok(table)
+    }
+
+    /// Checks that the entry of a representative follows from the rules, and from the entries of its moves.
+    fn check_entry(&self, state: u64) -> Result<(), Error> {
+        let expected = match Worth::by_rules(&self.rules, state) {
+            Worth::UNKNOWN => {
+                let moves =
+                    successors(&self.rules, state).into_iter().map(|child| self.worth_of_move(state, child));
+                let worths: Option<Vec<_>> = moves.collect::<Result<_, _>>()?;
+                worths.and_then(|worths| worths.into_iter().max()).map(Entry::unfinished)
             }
-            result => Some(Entry::of(result)),
+            worth => Some(Entry::finished(worth)),
         };
-        self.rules.canonical(state) == state && expected == self.map.get(state)
+        let agrees =
+            self.rules.canonical(state) == state && expected.is_some() && expected == self.file.get(state)?;
+        if agrees { Ok(()) } else { Err(self.disagreement(state)) }
+    }
+
+    fn worth_of_move(&self, state: u64, child: u64) -> Result<Option<Worth>, TableError> {
+        Ok(self.lookup(child)?.map(|entry| entry.worth().before(self.rules.moves_again(state, child))))
+    }
+
+    fn disagreement(&self, state: u64) -> Error {
+        Error::WrongRules { origin: self.file.origin().clone(), state }
     }
 }
 
-fn read_map(file: &CustomFile) -> Result<StateMap, Error> {
-    let available = machine::memory(machine::threads(None), 0);
-    let mut map = StateMap::new().map_err(|_| Error::OutOfMemory { found: 0, available })?;
-    let mut batch = [Batch::default()];
-    file.read(|items| {
-        batch[0].clear();
-        items.iter().for_each(|&(state, entry)| batch[0].push(state, entry));
-        map.reserve(&batch, available).map_err(|_| Error::OutOfMemory { found: map.len(), available })?;
-        map.merge(&batch, |(): &mut (), _, _, entry| entry);
-        Ok::<_, Error>(())
-    })?;
-    Ok(map)
+impl<R> From<Table<R>> for CustomFile {
+    fn from(table: Table<R>) -> CustomFile {
+        table.file
+    }
+}
+
+/// Checks that `file` is for the game of these `rules`.
+fn check_identity(rules: &impl Rules, file: &CustomFile) -> Result<(), Error> {
+    let (stats, origin, wanted) = (file.stats(), file.origin().clone(), rules.name());
+    if !stats.may_be_named(&wanted) {
+        return Err(Error::WrongGame { origin, found: stats.game.clone(), wanted });
+    }
+    if rules.canonical(stats.start) != rules.canonical(rules.start()) {
+        return Err(Error::WrongRules { origin, state: rules.start() });
+    }
+    Ok(())
+}
+
+#[inline]
+#[track_caller]
+fn sound<T>(result: Result<T, impl fmt::Display>) -> T {
+    result.unwrap_or_else(|error| panic!("{error}"))
 }
 
 impl<R> fmt::Debug for Table<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Table").field("stats", &self.stats).finish_non_exhaustive()
+        f.debug_struct("Table").field("stats", self.file.stats()).finish_non_exhaustive()
     }
 }

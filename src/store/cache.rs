@@ -12,37 +12,36 @@ const SHELF_PAGES: usize = 128;
 const LOCK_TRIES: usize = 32;
 
 #[derive(Default)]
-struct Kept {
+struct Kept<T> {
     number: Option<u64>,
-    content: Vec<u8>,
+    content: T,
 }
 
-type Shelf = Box<[Mutex<Kept>]>;
+type Shelf<T> = Box<[Mutex<Kept<T>>]>;
 
 /// Each page has one place, by its number, and each place its own lock.
 ///
 /// Nobody waits for a lock for long, since in a forked child it may be held by a thread that is not there.
-pub struct PageCache {
+pub struct PageCache<T = Vec<u8>> {
     /// Made on first use, so that opening a table costs nothing.
-    shelves: Box<[ForkSafeOnce<Shelf>]>,
+    shelves: Box<[ForkSafeOnce<Shelf<T>>]>,
 }
 
-impl PageCache {
+impl<T: Default> PageCache<T> {
     /// A cache for pages of up to `page_bytes`.
-    pub fn new(page_bytes: usize) -> PageCache {
-        PageCache {
-            shelves: (0..CACHE_BYTES / page_bytes / SHELF_PAGES).map(|_| ForkSafeOnce::default()).collect(),
-        }
+    pub fn new(page_bytes: usize) -> PageCache<T> {
+        let shelves = (CACHE_BYTES / page_bytes / SHELF_PAGES).max(1);
+        PageCache { shelves: (0..shelves).map(|_| ForkSafeOnce::default()).collect() }
     }
 
     /// Calls `read` with the content of page `number`, which `load` supplies if it is not kept.
     #[inline]
-    pub fn with_page<T, E>(
+    pub fn with_page<A, E>(
         &self,
         number: u64,
-        load: impl FnOnce(&mut Vec<u8>) -> Result<(), E>,
-        read: impl FnOnce(&[u8]) -> T,
-    ) -> Result<T, E> {
+        load: impl FnOnce(&mut T) -> Result<(), E>,
+        read: impl FnOnce(&T) -> A,
+    ) -> Result<A, E> {
         let shelf = &self.shelves[number as usize / SHELF_PAGES % self.shelves.len()];
         let shelf = shelf.get_or_init(|| (0..SHELF_PAGES).map(|_| Mutex::default()).collect());
         let place = &shelf[number as usize % SHELF_PAGES];
@@ -70,6 +69,6 @@ mod tests {
             content.push(7);
             Ok::<_, ()>(())
         };
-        assert_eq!(cache.with_page(3, load, |_| cache.with_page(3, load, <[u8]>::to_vec)), Ok(Ok(vec![7])));
+        assert_eq!(cache.with_page(3, load, |_| cache.with_page(3, load, Vec::clone)), Ok(Ok(vec![7])));
     }
 }

@@ -125,11 +125,7 @@ impl TableFile {
         let entry = self.header_bytes + page.number * DIRECTORY_ENTRY_BYTES;
         let mut bounds = [0u64; 2];
         self.read_part(page, bytemuck::cast_slice_mut(&mut bounds), entry)?;
-        let [start, end] = bounds;
-        if start > end || end > self.header.file_bytes || end - start > frames::longest(page.bytes()) {
-            return Err(self.damaged(page, entry));
-        }
-        Ok(start..end)
+        frames::range(bounds, self.header.file_bytes, page.bytes()).ok_or_else(|| self.damaged(page, entry))
     }
 
     /// Replaces `content` with the checked content of `page`.

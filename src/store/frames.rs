@@ -1,6 +1,7 @@
 //! The pages of a compressed table: a directory, and then a zstd frame and its checksum for each.
 
 use std::io;
+use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -27,34 +28,56 @@ pub fn longest(bytes: usize) -> u64 {
     (bytes + bytes / 256 + 64 + CHECKSUM_BYTES) as u64
 }
 
-/// The content of a page, if `frame` holds exactly `bytes`.
-pub fn expand(frame: &[u8], bytes: usize) -> Option<Vec<u8>> {
-    zstd::decompress(frame, bytes).ok().filter(|content| content.len() == bytes)
+/// Where a frame is stored, if these `bounds` from the directory suit the file and a page of so many `bytes`.
+pub fn range([start, end]: [u64; 2], file_bytes: u64, bytes: usize) -> Option<Range<u64>> {
+    (start <= end && end <= file_bytes && end - start <= longest(bytes)).then_some(start..end)
 }
 
-/// Makes the frames of one table, on any number of threads.
-pub struct Framer {
-    seal: Seal,
+/// The content of a page, if `frame` holds exactly `bytes`.
+pub fn expand(frame: &[u8], bytes: usize) -> Option<Vec<u8>> {
+    expand_up_to(frame, bytes).filter(|content| content.len() == bytes)
+}
+
+/// The same if it holds no more than `bytes`.
+pub fn expand_up_to(frame: &[u8], bytes: usize) -> Option<Vec<u8>> {
+    zstd::decompress(frame, bytes).ok()
+}
+
+/// Makes frames on any number of threads.
+pub struct Compressors {
     level: i32,
     idle: Mutex<Vec<Compressor>>,
 }
 
-impl Framer {
-    pub fn new(header: &Header, level: i32) -> Framer {
-        Framer::sealed(header.seal(), level)
+impl Compressors {
+    pub fn new(level: i32) -> Compressors {
+        Compressors { level, idle: Mutex::default() }
     }
 
-    pub fn sealed(seal: Seal, level: i32) -> Framer {
-        Framer { seal, level, idle: Mutex::default() }
+    pub fn compress(&self, content: &[u8]) -> io::Result<Vec<u8>> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let mut compressor = spare.map_or_else(|| Compressor::new(self.level), Ok)?;
+        let frame = compressor.compress(content)?;
+        idle().push(compressor);
+        Ok(frame)
+    }
+}
+
+/// Makes the frames of one table.
+pub struct Framer {
+    seal: Seal,
+    compressors: Compressors,
+}
+
+impl Framer {
+    pub fn new(header: &Header, level: i32) -> Framer {
+        Framer { seal: header.seal(), compressors: Compressors::new(level) }
     }
 
     /// The frame of page `number`, with its checksum.
     pub fn frame(&self, number: u64, content: &[u8]) -> io::Result<Vec<u8>> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let mut compressor = spare.map_or_else(|| Compressor::new(self.level), Ok)?;
-        let mut frame = compressor.compress(content)?;
-        idle().push(compressor);
+        let mut frame = self.compressors.compress(content)?;
         frame.extend(self.seal.checksum(number, &frame));
         Ok(frame)
     }

@@ -12,7 +12,9 @@ use crate::index::{Layout, Ranking};
 const MAGIC: [u8; 8] = *b"NOUGHTS\0";
 const WHOLE_FORMAT: u32 = 1;
 const OPENING_FORMAT: u32 = 2;
-pub const CUSTOM_FORMAT: u32 = 3;
+/// Tables of custom games are read in both of these, and written in the second.
+pub const FIRST_CUSTOM_FORMAT: u32 = 3;
+pub const CUSTOM_FORMAT: u32 = 4;
 /// The magic, the version and the length of the body.
 const PREFIX_BYTES: usize = 16;
 /// Without a limit, a damaged length would make bincode allocate it.
@@ -113,7 +115,7 @@ impl Header {
     /// Reads and checks the header, and the length of the file against it.
     pub(super) fn read(medium: &dyn Medium) -> Result<Header, ReadError> {
         let (format, body) = read_body(medium)?;
-        if format == CUSTOM_FORMAT {
+        if is_custom(format) {
             return Err(ReadError::Custom);
         }
         let (header, found) = (Header { format, ..decode(&body)? }, medium.length()?);
@@ -139,6 +141,10 @@ impl Header {
     pub(super) fn extent(&self) -> u64 {
         self.identity.extent
     }
+}
+
+pub fn is_custom(format: u32) -> bool {
+    format >= FIRST_CUSTOM_FORMAT
 }
 
 /// The seal of a table of any `format`, from the fields that decide its pages.
@@ -168,7 +174,7 @@ pub fn read_body(medium: &dyn Medium) -> Result<(u32, Vec<u8>), ReadError> {
     };
     let (version, end) =
         (number_at(MAGIC.len())?, PREFIX_BYTES.saturating_add(number_at(MAGIC.len() + 4)? as usize));
-    if ![WHOLE_FORMAT, OPENING_FORMAT, CUSTOM_FORMAT].contains(&version) {
+    if !(WHOLE_FORMAT..=CUSTOM_FORMAT).contains(&version) {
         return Err(ReadError::Version(version));
     }
     if number_at(end)? != crc32fast::hash(&start[..end]) {

@@ -1,7 +1,7 @@
 //! The checksums of pages.
 
 /// A CRC-32 follows the header, and each page.
-pub(super) const CHECKSUM_BYTES: usize = 4;
+pub const CHECKSUM_BYTES: usize = 4;
 
 /// Ties the checksums of pages to one table, one kind of content and one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! zstd frames. Its own library is in C, so WebAssembly reads them with a decoder in Rust, and writes none.
+//! zstd frames. Its own library is in C, so WebAssembly has one in Rust.
 
 pub use backend::{Compressor, decompress};
 
@@ -22,15 +22,15 @@ mod backend {
         Ok(content)
     }
 
-    pub enum Compressor {}
+    pub struct Compressor;
 
     impl Compressor {
         pub fn new(_level: i32) -> io::Result<Compressor> {
-            Err(io::ErrorKind::Unsupported.into())
+            Ok(Compressor)
         }
 
-        pub fn compress(&mut self, _: &[u8]) -> io::Result<Vec<u8>> {
-            match *self {}
+        pub fn compress(&mut self, content: &[u8]) -> io::Result<Vec<u8>> {
+            Ok(ruzstd::encoding::compress_to_vec(content, ruzstd::encoding::CompressionLevel::Fastest))
         }
     }
 }

@@ -40,6 +40,7 @@ pub fn reseal(bytes: &mut [u8]) -> Option<()> {
 pub fn exercise(bytes: &[u8]) -> Result<(), TableError> {
     if let Ok(file) = CustomFile::from_bytes(bytes.to_vec()) {
         file.stats().to_string();
+        file.get(file.stats().start)?;
         return verify_custom(&file, |_, _| {}).map(drop);
     }
     verify(open(bytes)?, Some(EntrySample { size: Some(100), seed: 0 }), |_, _| {})?;

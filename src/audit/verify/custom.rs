@@ -21,7 +21,7 @@ pub fn verify_custom(
             other => other?,
         }
     }
-    let (game, Damages { damaged, damage }) = (file.stats().game, damages);
+    let (game, Damages { damaged, damage }) = (file.stats().game.clone(), damages);
     Ok(Verification {
         game,
         sound: damaged == 0,

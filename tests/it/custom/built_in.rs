@@ -1,12 +1,28 @@
 //! Built-in games, written as `Rules` that share nothing with the main generator, against its tables.
 
-use noughts::custom::{Outcome, Rules, Table};
+use noughts::custom::{Generator, Outcome, Rules, Table};
 use noughts::{Board, Game, Player, Referee, Value};
 
 use crate::support::{every_board, fresh_table, game};
 
 /// X has the low half of a state, and O the high one.
-struct BuiltIn(Game);
+struct BuiltIn {
+    game: Game,
+    /// For each direction, the step from one cell of a line to the next, and the cells in which a line can start.
+    lines: [(usize, u64); 4],
+}
+
+fn built_in(name: &str) -> BuiltIn {
+    let (game, size) = (game(name), |size| size as i32);
+    let [rows, cols, last] = [game.rows(), game.cols(), game.k() - 1].map(size);
+    let lines = [(0, 1), (1, 0), (1, 1), (1, -1)].map(|(down, right)| {
+        let fits = |cell: &i32| {
+            cell / cols + last * down < rows && (0..cols).contains(&(cell % cols + last * right))
+        };
+        ((down * cols + right) as usize, (0..rows * cols).filter(fits).map(|cell| 1 << cell).sum())
+    });
+    BuiltIn { game, lines }
+}
 
 fn mover(state: u64) -> Player {
     if state.count_ones().is_multiple_of(2) { Player::X } else { Player::O }
@@ -20,36 +36,33 @@ impl Rules for BuiltIn {
     type Action = usize;
 
     fn name(&self) -> String {
-        self.0.to_string()
+        self.game.to_string()
     }
 
     fn start(&self) -> u64 {
         0
     }
 
+    #[inline(always)]
     fn moves(&self, state: u64, mut play: impl FnMut(usize, u64)) {
-        let is_free = |cell| cell < self.0.cell_count() && (state | state >> 32) >> cell & 1 == 0;
-        for cell in 0..self.0.cell_count() {
-            if is_free(cell) && !(self.0.has_gravity() && is_free(cell + self.0.cols())) {
-                play(cell, state | 1 << (cell + shift(mover(state))));
-            }
+        let free = !(state | state >> 32) & ((1 << self.game.cell_count()) - 1);
+        let mut cells = if self.game.has_gravity() { free & !(free >> self.game.cols()) } else { free };
+        while cells != 0 {
+            play(cells.trailing_zeros() as usize, state | 1 << cells.trailing_zeros() << shift(mover(state)));
+            cells &= cells - 1;
         }
     }
 
+    #[inline(always)]
     fn result(&self, state: u64) -> Option<Outcome> {
-        let [rows, cols, k] = [self.0.rows(), self.0.cols(), self.0.k()].map(|size| size as i32);
-        let marks = state >> shift(mover(state).opponent());
-        let holds = |row, col| row < rows && (0..cols).contains(&col) && marks >> (row * cols + col) & 1 == 1;
-        let starts_line = |cell: i32| {
-            let runs = |(down, right)| {
-                (0..k).all(|step| holds(cell / cols + step * down, cell % cols + step * right))
-            };
-            [(0, 1), (1, 0), (1, 1), (1, -1)].into_iter().any(runs)
-        };
-        if (0..rows * cols).any(starts_line) {
-            return Some(if self.0.is_misere() { Outcome::Win } else { Outcome::Loss });
+        let mut lines = 0;
+        for (step, starts) in self.lines {
+            lines |= (0..self.game.k()).fold(starts | starts << 32, |runs, at| runs & state >> (at * step));
         }
-        (state.count_ones() as i32 == rows * cols).then_some(Outcome::Draw)
+        if lines != 0 {
+            return Some(if self.game.is_misere() { Outcome::Win } else { Outcome::Loss });
+        }
+        (state.count_ones() as usize == self.game.cell_count()).then_some(Outcome::Draw)
     }
 }
 
@@ -68,7 +81,7 @@ fn value_of(table: &Table<BuiltIn>, state: u64) -> Option<Value> {
 #[test]
 fn every_board_has_the_entry_of_the_bit_matrix() {
     for name in ["3x3k3", "3x3k3-misere", "3x4k3", "3x4k3-gravity", "4x3k3-gravity-misere", "1x7k2"] {
-        let (table, matrix) = (Table::generate(BuiltIn(game(name))).unwrap(), fresh_table(name));
+        let (table, matrix) = (Table::generate(built_in(name)).unwrap(), fresh_table(name));
         assert_eq!(table.stats().positions, matrix.stats().unwrap().positions, "{name}");
         for board in every_board(game(name)) {
             assert_eq!(value_of(&table, state_of(&board)), matrix.value(&board).unwrap(), "{name} {board}");
@@ -79,8 +92,7 @@ fn every_board_has_the_entry_of_the_bit_matrix() {
 #[test]
 fn distances_and_best_moves_are_the_referees() {
     for name in ["3x3k3", "3x4k3-gravity-misere"] {
-        let (table, referee) =
-            (Table::generate(BuiltIn(game(name))).unwrap(), Referee::from(fresh_table(name)));
+        let (table, referee) = (Table::generate(built_in(name)).unwrap(), Referee::from(fresh_table(name)));
         for state in table.states() {
             let board = Board::from_bitboards(game(name), state & 0xffff_ffff, state >> 32).unwrap();
             let play = referee.solve(&board).unwrap().play.unwrap();
@@ -92,4 +104,35 @@ fn distances_and_best_moves_are_the_referees() {
             assert_eq!((table.plies(state), table.best(state).unwrap()), (plies, best), "{name} {board}");
         }
     }
+}
+
+/// A table of more than a million states is read page by page, and one that is larger than the cache even more so.
+#[test]
+fn a_table_of_many_pages_has_the_counts_and_values_of_the_built_in_one() {
+    compare("4x4k4", 200_000_000);
+}
+
+#[test]
+#[ignore = "takes minutes and 12 GB in a release build"]
+fn large_gravity_game() {
+    assert_eq!(compare("6x5k4-gravity", 12_000_000_000), 1_044_334_437);
+}
+
+/// Gives the number of positions.
+fn compare(name: &str, memory: u64) -> u64 {
+    let table = Generator::new(built_in(name)).memory(memory).generate().unwrap();
+    let matrix = fresh_table(name);
+    let (ours, theirs) = (table.stats(), matrix.stats().unwrap());
+    assert_eq!((ours.positions, ours.finished.total()), (theirs.positions, theirs.finished.total()));
+    assert_eq!(ours.finished.draws + ours.unfinished.draws, theirs.by_value.draw);
+    let mut sample: Vec<_> = table.states().step_by(ours.positions as usize / 20_000).collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut sample);
+    for state in sample {
+        // With the players exchanged, most are not reachable.
+        for state in [state, state.rotate_left(32)] {
+            let board = Board::from_bitboards(game(name), state & 0xffff_ffff, state >> 32).unwrap();
+            assert_eq!(value_of(&table, state), matrix.value(&board).unwrap(), "{board}");
+        }
+    }
+    ours.positions
 }

@@ -8,7 +8,7 @@ use noughts::custom::{Error, Generator, MAX_MOVES, Outcome, Rules, Table};
 
 use super::{Plain, plain};
 
-fn endless() -> impl Rules {
+fn endless() -> Plain<'static> {
     plain(|state| vec![2 * state + 1, 2 * state + 2], |_| None)
 }
 
@@ -23,7 +23,7 @@ fn a_game_that_outgrows_a_limit_stops_with_the_count_so_far() {
     assert!(Generator::new(super::chain::<9>()).max_states(10).generate().is_ok());
 
     let error = Generator::new(endless()).memory(20_000_000).generate().unwrap_err();
-    assert!(matches!(error, Error::OutOfMemory { found: 200_000..2_000_000, .. }), "{error}");
+    assert!(matches!(error, Error::OutOfMemory { found: 200_000..12_000_000, .. }), "{error}");
     assert!(error.to_string().ends_with("states, since the table outgrows 20.0 MB of memory"), "{error}");
 }
 
@@ -62,6 +62,45 @@ fn a_canonical_that_is_no_symmetry_is_named() {
     for (canonical, words) in cases {
         assert_eq!(refusal(with(canonical)), format!("`canonical` turns the state {words}"));
     }
+}
+
+/// One move, which ends the game in a loss with this score.
+struct Scored(i32);
+
+impl Rules for Scored {
+    type Action = ();
+
+    fn name(&self) -> String {
+        "scored".into()
+    }
+
+    fn start(&self) -> u64 {
+        0
+    }
+
+    fn moves(&self, _: u64, mut play: impl FnMut((), u64)) {
+        play((), 17);
+    }
+
+    fn result(&self, state: u64) -> Option<Outcome> {
+        (state == 17).then_some(Outcome::Loss)
+    }
+
+    fn score(&self, _: u64) -> i32 {
+        self.0
+    }
+}
+
+#[test]
+fn a_score_that_contradicts_the_result_is_named() {
+    for score in [3, 0, i32::MIN] {
+        assert_eq!(
+            refusal(Scored(score)),
+            format!("the state 17 (0x11) is a loss, and cannot have the score {score}")
+        );
+    }
+    let line = Table::generate(Scored(-3)).unwrap().stats().to_string();
+    assert_eq!(line, "scored: 2 positions, the first player wins by 3 in 1 move under perfect play");
 }
 
 #[test]

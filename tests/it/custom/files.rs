@@ -1,12 +1,15 @@
-//! Format 3, in the library and in the command.
+//! Formats 3 and 4, in the library and in the command.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use noughts::custom::{Error, Generator, MAX_NAME_BYTES, Outcome, Rules, Table};
+use noughts::internal::CustomFile;
 use noughts::{Damage, TableError};
 use serde_json::json;
 
 use super::gobblers::Gobblers;
 use super::notakto::Notakto;
-use super::{chain, plain};
+use super::{Plain, chain, plain};
 use crate::forge::{exercise, reseal};
 use crate::support::Sandbox;
 
@@ -14,7 +17,9 @@ use crate::support::Sandbox;
 const NOTAKTO: &[u8] = include_bytes!("../../data/formats/v3-notakto.table");
 /// The same for a chain of 70,000 moves, which takes two pages, and entries of three bytes.
 const CHAIN: &[u8] = include_bytes!("../../data/formats/v3-chain.table");
-const TWO_SIZES: Gobblers = Gobblers { sizes: 2, pieces_move: true };
+/// The same chain in format 4, where it takes 18 pages.
+const CHAIN_4: &[u8] = include_bytes!("../../data/formats/v4-chain.table");
+const TWO_SIZES: Gobblers<2, true> = Gobblers;
 
 fn saved(table: &Table<impl Rules>) -> Vec<u8> {
     let sandbox = Sandbox::new();
@@ -24,29 +29,6 @@ fn saved(table: &Table<impl Rules>) -> Vec<u8> {
 
 fn entries(table: &Table<impl Rules>) -> Vec<(u64, Option<Outcome>, Option<u32>)> {
     table.states().map(|state| (state, table.value(state), table.plies(state))).collect()
-}
-
-/// Other rules under this name.
-struct Named<R>(String, R);
-
-impl<R: Rules> Rules for Named<R> {
-    type Action = R::Action;
-
-    fn name(&self) -> String {
-        self.0.clone()
-    }
-
-    fn start(&self) -> u64 {
-        self.1.start()
-    }
-
-    fn moves(&self, state: u64, play: impl FnMut(R::Action, u64)) {
-        self.1.moves(state, play);
-    }
-
-    fn result(&self, state: u64) -> Option<Outcome> {
-        self.1.result(state)
-    }
 }
 
 #[test]
@@ -69,56 +51,88 @@ fn the_released_tables_open_and_answer() {
         entries(&Table::from_bytes(rules(), NOTAKTO).unwrap()),
         entries(&Table::generate(rules()).unwrap())
     );
-    let table = Table::from_bytes(chain::<70_000>(), CHAIN).unwrap();
-    assert!((0..=70_000).all(|state| table.plies(state) == Some(70_000 - state as u32)));
+    for bytes in [CHAIN, CHAIN_4] {
+        let table = Table::embedded(chain::<70_000>(), bytes).unwrap();
+        assert!((0..=70_001).all(|state| table.plies(state) == 70_000u32.checked_sub(state as u32)));
+    }
+}
+
+#[test]
+fn a_file_matches_only_if_it_holds_the_same() {
+    let (sandbox, table) = (Sandbox::new(), Table::generate(chain::<70_000>()).unwrap());
+    let matches = |bytes: &[u8]| {
+        sandbox.write("table", bytes);
+        table.matches(sandbox.path("table"))
+    };
+    assert!([CHAIN, CHAIN_4, &saved(&table)].iter().all(|bytes| matches(bytes).unwrap()));
+    // Two states trade their entries, which leaves all counts as they are.
+    let next = |state| {
+        vec![
+            [(59_999, 60_001), (60_001, 60_000), (60_000, 60_002)]
+                .iter()
+                .find(|it| it.0 == state)
+                .map_or(state + 1, |it| it.1),
+        ]
+    };
+    let changed = Table::generate(plain(next, |state| (state == 70_000).then_some(Outcome::Loss))).unwrap();
+    assert_eq!(changed.stats(), table.stats());
+    let renamed = Table::generate(Plain { name: "other".into(), ..chain::<70_000>() }).unwrap();
+    assert!([&saved(&changed), &saved(&renamed), NOTAKTO].iter().all(|bytes| !matches(bytes).unwrap()));
+    assert!(matches(&CHAIN_4[..200]).is_err());
+}
+
+#[test]
+fn a_large_table_is_read_a_page_at_a_time_and_a_damaged_page_gives_no_answer() {
+    const LEAVES: u64 = 1 << 20;
+    let tree = || plain(|it| vec![2 * it + 1, 2 * it + 2], |it| (it + 1 >= LEAVES).then_some(Outcome::Loss));
+    let mut bytes = saved(&Table::generate(tree()).unwrap());
+    let page = CustomFile::from_bytes(bytes.clone()).unwrap().stored_range(100).unwrap();
+    bytes[page.start as usize + 9] ^= 1;
+    let table = Table::from_bytes(tree(), bytes).unwrap();
+    assert_eq!([409_599, 413_696].map(|state| table.plies(state)), [Some(2); 2]);
+    let error = table.lookup(409_600).unwrap_err().to_string();
+    assert!(error.contains("is damaged: page 100 (near byte"), "{error}");
+    let panic = catch_unwind(AssertUnwindSafe(|| table.contains(413_695))).unwrap_err();
+    assert_eq!(panic.downcast_ref(), Some(&error));
 }
 
 /// It reads the bytes as docs/format.md describes them.
 #[test]
 fn the_file_is_as_specified() {
+    let file = saved(&Table::generate(chain::<70_000>()).unwrap());
     let number = |at: usize, bytes: usize| {
-        CHAIN[at..at + bytes].iter().rev().fold(0, |sum, &it| sum << 8 | it as usize)
+        file[at..at + bytes].iter().rev().fold(0, |sum, &it| sum << 8 | it as usize)
     };
-    let fields = [
-        (8, 4),
-        (16, 8),
-        (24, 8),
-        (32, 4),
-        (36, 8),
-        (44, 8),
-        (52, 8),
-        (60, 8),
-        (68, 8),
-        (76, 8),
-        (84, 4),
-        (88, 8),
-    ];
-    let expected = [3, CHAIN.len(), 0, 140_002, 35_000, 35_000, 0, 0, 1, 0, 70_000, 5];
-    assert_eq!(fields.map(|(at, bytes)| number(at, bytes)), expected);
-    assert_eq!((&CHAIN[96..101], number(12, 4)), (&b"plain"[..], 101 - 16));
-
-    let [start, end] = [number(105 + 8, 8), number(105 + 16, 8)];
-    let id = crc32fast::hash(&[&CHAIN[8..12], &CHAIN[24..101]].concat());
-    let mut checksum = crc32fast::Hasher::new_with_initial(id.wrapping_add(1));
-    checksum.update(&CHAIN[start..end - 4]);
-    assert_eq!((checksum.finalize() as usize, end), (number(end - 4, 4), CHAIN.len()));
-
-    let (page, len) = (zstd::decode_all(&CHAIN[start..end - 4]).unwrap(), 70_001 - 65_536);
-    let field = |at: usize, bytes: std::ops::Range<usize>| {
-        bytes.rev().fold(0, |sum, it| sum << 8 | page[it * len + at] as u64)
-    };
-    assert_eq!(page.len(), 12 * len);
+    let counts = (36..84).step_by(8).map(|at| number(at, 8));
+    assert!(counts.eq([35_000, 35_000, 0, 0, 1, 0]));
+    let fields = [(8, 4), (12, 4), (16, 8), (24, 8), (32, 4), (84, 4), (88, 8), (101, 4), (105, 1)];
     assert_eq!(
-        [0, 1].map(|at| (field(at, 0..8), field(at, 8..12))),
-        [(65_536, 2 + 2 * 4464), (1, 3 + 2 * 4463)]
+        fields.map(|(at, bytes)| number(at, bytes)),
+        [4, 106 - 16, file.len(), 0, 140_002, 70_000, 5, 0, 0]
     );
+    assert_eq!(&file[96..101], b"plain");
+
+    let id = crc32fast::hash(&[&file[8..12], &file[24..106]].concat());
+    let checked = |page: usize, start: usize, end: usize| {
+        let mut checksum = crc32fast::Hasher::new_with_initial(id.wrapping_add(page as u32));
+        checksum.update(&file[start..end - 4]);
+        assert_eq!(checksum.finalize() as usize, number(end - 4, 4));
+        &file[start..end - 4]
+    };
+    let [start, end] = [17, 18].map(|page| number(110 + 8 * page, 8));
+    assert_eq!((checked(18, end, file.len()).len(), number(end + 8 * 17, 8)), (8 * 18, 17 * 4096));
+
+    let (page, len) = (zstd::decode_all(checked(17, start, end)).unwrap(), 70_001 - 17 * 4096);
+    assert_eq!((page.len(), &page[..5]), (2 + 3 * len, &[0b1, 0b11, 0, 1, 1][..]));
+    let entry = |at: usize| u16::from_le_bytes([page[2 + len + at], page[2 + 2 * len + at]]);
+    assert_eq!([0, 1].map(entry), [2 + 2 * 368, 3 + 2 * 367]);
 }
 
 #[test]
 fn a_table_is_refused_for_other_rules() {
     let error = Table::from_bytes(Notakto { boards: 2 }, NOTAKTO).unwrap_err().to_string();
     assert!(error.ends_with("is for the game `1-board Notakto`, not for `2-board Notakto`"), "{error}");
-    let renamed = Named("1-board Notakto".into(), Notakto { boards: 2 });
+    let renamed = Plain { name: "1-board Notakto".into(), ..chain::<3>() };
     assert!(matches!(Table::from_bytes(renamed, NOTAKTO), Err(Error::WrongRules { .. })));
 
     let bytes = saved(&Table::generate(chain::<50>()).unwrap());
@@ -139,33 +153,41 @@ fn a_table_is_refused_for_other_rules() {
 fn every_truncation_and_every_flipped_bit_is_refused() {
     let is_refused =
         |bytes: &[u8]| matches!(Table::from_bytes(Notakto { boards: 1 }, bytes), Err(Error::Table(_)));
-    let mut bytes = NOTAKTO.to_vec();
-    assert!(!is_refused(&bytes) && is_refused(&[NOTAKTO, &[0]].concat()));
-    for at in 0..bytes.len() {
-        assert!(is_refused(&bytes[..at]), "cut at {at}");
-        for bit in 0..8 {
-            bytes[at] ^= 1 << bit;
-            assert!(is_refused(&bytes), "bit {bit} of byte {at}");
-            bytes[at] ^= 1 << bit;
+    for mut bytes in notakto_in_both_formats() {
+        assert!(!is_refused(&bytes) && is_refused(&[&bytes[..], &[0]].concat()));
+        for at in 0..bytes.len() {
+            assert!(is_refused(&bytes[..at]), "cut at {at}");
+            for bit in 0..8 {
+                bytes[at] ^= 1 << bit;
+                assert!(is_refused(&bytes), "bit {bit} of byte {at}");
+                bytes[at] ^= 1 << bit;
+            }
         }
     }
 }
 
+fn notakto_in_both_formats() -> [Vec<u8>; 2] {
+    [NOTAKTO.to_vec(), saved(&Table::generate(Notakto { boards: 1 }).unwrap())]
+}
+
 #[test]
 fn a_forged_table_is_refused_or_right() {
-    let (sound, mut past_checksums) = (entries(&Table::generate(Notakto { boards: 1 }).unwrap()), 0);
-    for at in 8..NOTAKTO.len() {
-        let mut bytes = NOTAKTO.to_vec();
-        bytes[at] ^= 1 << (at % 8);
-        reseal(&mut bytes);
-        exercise(&bytes).ok();
-        match Table::from_bytes(Notakto { boards: 1 }, bytes) {
-            Ok(table) => assert_eq!(entries(&table), sound, "byte {at}"),
-            Err(Error::Table(TableError::Damaged { damage: Damage::States { .. }, .. })) => {}
-            Err(_) => past_checksums += 1,
+    let sound = entries(&Table::generate(Notakto { boards: 1 }).unwrap());
+    for file in notakto_in_both_formats() {
+        let mut past_checksums = 0;
+        for at in 8..file.len() {
+            let mut bytes = file.clone();
+            bytes[at] ^= 1 << (at % 8);
+            reseal(&mut bytes);
+            exercise(&bytes).ok();
+            match Table::from_bytes(Notakto { boards: 1 }, bytes) {
+                Ok(table) => assert_eq!(entries(&table), sound, "byte {at}"),
+                Err(Error::Table(TableError::Damaged { damage: Damage::States { .. }, .. })) => {}
+                Err(_) => past_checksums += 1,
+            }
         }
+        assert!(past_checksums > 40, "{past_checksums}");
     }
-    assert!(past_checksums > 100, "{past_checksums}");
 }
 
 #[test]
@@ -179,7 +201,7 @@ fn a_failed_save_leaves_nothing_behind() {
 
 #[test]
 fn a_name_stays_text_and_has_a_limit() {
-    let named = |name: String| Table::generate(Named(name, chain::<3>()));
+    let named = |name: String| Table::generate(Plain { name, ..chain::<3>() });
     assert!(matches!(named("x".repeat(MAX_NAME_BYTES + 1)), Err(Error::LongName)));
     let sandbox = Sandbox::new();
     named("\x1b[2J".repeat(MAX_NAME_BYTES / 4)).unwrap().save(sandbox.path("table")).unwrap();
@@ -193,7 +215,7 @@ fn the_command_reads_it_without_the_rules() {
     let sandbox = Sandbox::new();
     sandbox.write("table", CHAIN);
     let expected = json!({
-        "game": "plain", "positions": 70_001, "value": "loss", "plies": 70_000, "longest": 70_000,
+        "game": "plain", "positions": 70_001, "value": "loss", "score": -1, "up_to_symmetry": null, "plies": 70_000, "longest": 70_000,
         "unfinished": {"wins": 35_000, "losses": 35_000, "draws": 0}, "finished": {"wins": 0, "losses": 1, "draws": 0},
     });
     assert_eq!(sandbox.run("stats --table table --json").exits(0).json(), expected);

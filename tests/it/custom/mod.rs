@@ -1,6 +1,9 @@
 //! Tables for games of one's own.
 
+mod audit;
 mod built_in;
+#[path = "../../../examples/dobutsu/rules.rs"]
+mod dobutsu;
 mod faults;
 mod files;
 #[path = "../../../examples/gobblers/rules.rs"]
@@ -13,21 +16,24 @@ mod published;
 use noughts::custom::{Outcome, Rules};
 
 /// Rules from plain functions. Play starts at 0, and an action is the place of a move in its list.
-struct Plain<M> {
-    moves: M,
+///
+/// They are all of one type, since the engine is compiled anew for each.
+struct Plain<'a> {
+    name: String,
+    moves: Box<dyn Fn(u64) -> Vec<u64> + Sync + 'a>,
     result: fn(u64) -> Option<Outcome>,
     canonical: fn(u64) -> u64,
 }
 
-fn plain<M: Fn(u64) -> Vec<u64>>(moves: M, result: fn(u64) -> Option<Outcome>) -> Plain<M> {
-    Plain { moves, result, canonical: |state| state }
+fn plain<'a>(moves: impl Fn(u64) -> Vec<u64> + Sync + 'a, result: fn(u64) -> Option<Outcome>) -> Plain<'a> {
+    Plain { name: "plain".into(), moves: Box::new(moves), result, canonical: |state| state }
 }
 
-impl<M: Fn(u64) -> Vec<u64> + Sync> Rules for Plain<M> {
+impl Rules for Plain<'_> {
     type Action = usize;
 
     fn name(&self) -> String {
-        "plain".into()
+        self.name.clone()
     }
 
     fn start(&self) -> u64 {
@@ -47,7 +53,17 @@ impl<M: Fn(u64) -> Vec<u64> + Sync> Rules for Plain<M> {
     }
 }
 
+/// The state that these `actions` lead to.
+fn play<R: Rules<Action: PartialEq>>(rules: &R, actions: &[R::Action]) -> u64 {
+    actions.iter().fold(rules.start(), |state, action| {
+        assert_eq!(rules.result(state), None);
+        let mut next = None;
+        rules.moves(state, |other, child| next = next.or((other == *action).then_some(child)));
+        next.unwrap()
+    })
+}
+
 /// Whoever counts up to `N` wins.
-fn chain<const N: u64>() -> impl Rules<Action = usize> {
+fn chain<const N: u64>() -> Plain<'static> {
     plain(|state| vec![state + 1], |state| (state == N).then_some(Outcome::Loss))
 }

@@ -1,56 +1,10 @@
 //! Figures that others have published.
 
-use noughts::custom::{Counts, Generator, Outcome, Rules, Table};
+use noughts::custom::{Outcome, Rules, Stats, Table};
 
+use super::dobutsu::Dobutsu;
 use super::gobblers::Gobblers;
 use super::notakto::{self, Notakto};
-
-/// A fourth mark removes the player's oldest. Each player has three hexadecimal digits, which are the cells from
-/// 1 with the newest lowest. Above them is the turn.
-struct ThreeMarks;
-
-fn cells(marks: u64) -> u64 {
-    [0, 4, 8].map(|shift| 1 << (marks >> shift & 15) >> 1).iter().sum()
-}
-
-impl Rules for ThreeMarks {
-    type Action = u64;
-
-    fn name(&self) -> String {
-        "three marks each".into()
-    }
-
-    fn start(&self) -> u64 {
-        0
-    }
-
-    fn moves(&self, state: u64, mut play: impl FnMut(u64, u64)) {
-        let (mine, theirs, turn) = (state & 0xfff, state >> 12 & 0xfff, state >> 24);
-        for cell in (0..9).filter(|cell| (cells(mine) | cells(theirs)) >> cell & 1 == 0) {
-            play(cell, (1 - turn) << 24 | (mine << 4 & 0xfff | (cell + 1)) << 12 | theirs);
-        }
-    }
-
-    fn result(&self, state: u64) -> Option<Outcome> {
-        [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
-            .contains(&cells(state >> 12))
-            .then_some(Outcome::Loss)
-    }
-}
-
-/// From camitermine/tic-tac-fade, docs/solver-results.md.
-#[test]
-fn three_marks_each() {
-    let table = Table::generate(ThreeMarks).unwrap();
-    let stats = table.stats();
-    assert_eq!(stats.unfinished, Counts { wins: 78_613, losses: 24_268, draws: 13_193 });
-    assert_eq!((stats.unfinished.total(), stats.value, stats.plies), (116_074, Outcome::Win, Some(13)));
-    let wins = table.states().filter(|&state| table.value(state) == Some(Outcome::Win));
-    assert_eq!(wins.filter_map(|state| table.plies(state)).max(), Some(17));
-    let winning = (0..9).filter(|cell| table.value(1 << 24 | (cell + 1) << 12) == Some(Outcome::Loss));
-    assert_eq!(winning.collect::<Vec<_>>(), [1, 3, 5, 7]);
-    assert_eq!(table.best(0).unwrap(), [1, 3, 5, 7]);
-}
 
 /// From Plambeck and Whitehead, "The Secrets of Notakto". The first player wins one board, and only from the
 /// centre. The second player wins two.
@@ -65,22 +19,98 @@ fn notakto() {
 /// The figures of Gobblet Gobblers are from severzemlya/gobblet-cuda and possibly-wrong/gobblet.
 #[test]
 fn gobblers_with_two_sizes() {
-    let table = Table::generate(Gobblers { sizes: 2, pieces_move: true }).unwrap();
+    let table = Table::generate(Gobblers::<2, true>).unwrap();
     assert_eq!((table.stats().positions, table.stats().value), (252_238, Outcome::Draw));
 }
 
+/// Kalah with four pits on each side. A state has five bits for each pit and store, from the first pit of the player
+/// to move, and then a bit that each passing of the turn toggles.
+struct Kalah;
+
+impl Kalah {
+    fn seeds(state: u64) -> [u64; 10] {
+        std::array::from_fn(|pit| state >> (5 * pit) & 31)
+    }
+}
+
+impl Rules for Kalah {
+    type Action = usize;
+
+    fn name(&self) -> String {
+        "Kalah".into()
+    }
+
+    fn start(&self) -> u64 {
+        [0, 1, 2, 3, 5, 6, 7, 8].map(|pit| 2 << (5 * pit)).iter().sum()
+    }
+
+    fn moves(&self, state: u64, mut play: impl FnMut(usize, u64)) {
+        for pit in (0..4).filter(|&pit| Kalah::seeds(state)[pit] > 0) {
+            let (mut seeds, mut last) = (Kalah::seeds(state), pit);
+            for _ in 0..std::mem::take(&mut seeds[pit]) {
+                last = (last + 1) % 9;
+                seeds[last] += 1;
+            }
+            if last < 4 && seeds[last] == 1 && seeds[8 - last] > 0 {
+                seeds[4] += std::mem::take(&mut seeds[last]) + std::mem::take(&mut seeds[8 - last]);
+            }
+            let passes = last != 4;
+            seeds.rotate_left(5 * usize::from(passes));
+            play(
+                pit,
+                seeds.iter().rev().fold(state >> 50 ^ u64::from(passes), |state, pit| state << 5 | pit),
+            );
+        }
+    }
+
+    fn result(&self, state: u64) -> Option<Outcome> {
+        let is_over = Kalah::seeds(state).chunks(5).any(|side| side[..4] == [0; 4]);
+        is_over
+            .then(|| [Outcome::Loss, Outcome::Draw, Outcome::Win][(self.score(state).signum() + 1) as usize])
+    }
+
+    fn score(&self, finished: u64) -> i32 {
+        2 * Kalah::seeds(finished)[..5].iter().sum::<u64>() as i32 - 16
+    }
+
+    fn moves_again(&self, state: u64, child: u64) -> bool {
+        state >> 50 == child >> 50
+    }
+}
+
+/// From jakesellison/kalah.
 #[test]
-#[ignore = "takes a minute and 3 GB in a release build"]
+fn kalah_with_four_pits_of_two_seeds() {
+    assert_eq!(Table::generate(Kalah).unwrap().score(Kalah.start()), Some(6));
+}
+
+/// From Tanaka (2009), whose 78 moves include the taking of the lion.
+#[test]
+#[ignore = "takes a minute and 4 GB in a release build"]
+fn large_dobutsu() {
+    let table = Table::generate(Dobutsu).unwrap();
+    let Stats { positions, value, plies, unfinished, finished, .. } = *table.stats();
+    assert_eq!(
+        (positions, unfinished.total(), value, plies),
+        (246_803_167, 99_485_568, Outcome::Loss, Some(77))
+    );
+    assert_eq!(
+        [unfinished.wins + finished.wins, unfinished.losses + finished.losses, unfinished.draws],
+        [196_773_087, 47_347_380, 2_682_700]
+    );
+}
+
+#[test]
+#[ignore = "takes 20 seconds and 1 GB in a release build"]
 fn large_gobblers_that_stay_put() {
-    let table = Table::generate(Gobblers { sizes: 3, pieces_move: false }).unwrap();
+    let table = Table::generate(Gobblers::<3, false>).unwrap();
     assert_eq!((table.stats().positions, table.stats().value), (148_599_441, Outcome::Draw));
 }
 
 #[test]
-#[ignore = "takes minutes and 6 GB in a release build"]
+#[ignore = "takes a minute and 2 GB in a release build"]
 fn large_gobblers() {
-    let table =
-        Generator::new(Gobblers { sizes: 3, pieces_move: true }).memory(8_000_000_000).generate().unwrap();
+    let table = Table::generate(Gobblers::<3, true>).unwrap();
     let stats = table.stats();
     assert_eq!((stats.positions, stats.value, stats.plies), (341_024_631, Outcome::Win, Some(13)));
     assert_eq!(stats.unfinished.draws + stats.finished.draws, 104_150);

@@ -1,0 +1,72 @@
+//! Finds a state in its page, and keeps the pages that are worth keeping.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+
+use super::CustomFile;
+use super::page::Page;
+use crate::custom::Entry;
+use crate::os::machine;
+use crate::store::{CACHE_BYTES, PageCache};
+use crate::table::TableError;
+
+/// A page that has dropped out of the cache and been read again so often stays for good.
+const READS_TO_KEEP: u8 = 4;
+
+/// The pages of a table that are in memory.
+pub struct Shelf {
+    /// The first state of each page.
+    firsts: Vec<u64>,
+    places: Vec<Place>,
+    /// The bytes that further pages may take for good.
+    room: AtomicU64,
+    /// The pages that were read lately. There is none if it would hold them all.
+    cache: Option<PageCache<Page>>,
+}
+
+#[derive(Default)]
+struct Place {
+    kept: OnceLock<Box<Page>>,
+    reads: AtomicU8,
+}
+
+impl CustomFile {
+    /// The entry of a state that the file holds. It applies no symmetry.
+    #[inline]
+    pub fn get(&self, state: u64) -> Result<Option<Entry>, TableError> {
+        let shelf = self.shelf.get().map_or_else(|| self.new_shelf(), Ok)?;
+        let number = shelf.firsts.partition_point(|&first| first <= state).saturating_sub(1);
+        match shelf.places[number].kept.get() {
+            Some(page) => Ok(page.find(state)),
+            None => self.read_for(shelf, number, state),
+        }
+    }
+
+    #[cold]
+    fn new_shelf(&self) -> Result<&Shelf, TableError> {
+        let (firsts, page_bytes) = (self.first_states()?, Page::memory(self.header.page_states()));
+        let cache = (firsts.len() > CACHE_BYTES / page_bytes).then(|| PageCache::new(page_bytes));
+        let room = if cache.is_some() { machine::memory(0, 0) / 4 } else { u64::MAX };
+        let places = firsts.iter().map(|_| Place::default()).collect();
+        let shelf = Shelf { firsts, places, room: room.into(), cache };
+        Ok(self.shelf.get_or_init(|| shelf))
+    }
+
+    fn read_for(&self, shelf: &Shelf, number: usize, state: u64) -> Result<Option<Entry>, TableError> {
+        let (place, read) = (&shelf.places[number], || self.page(number as u64).map(Page::indexed));
+        let bytes = Page::memory(self.header.page_states()) as u64;
+        let may_keep = || {
+            place.reads.load(Relaxed) >= READS_TO_KEEP
+                && shelf.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
+        };
+        if let Some(cache) = shelf.cache.as_ref().filter(|_| !may_keep()) {
+            let load = |page: &mut Page| {
+                place.reads.store(place.reads.load(Relaxed).saturating_add(1), Relaxed);
+                read().map(|read| *page = read)
+            };
+            return cache.with_page(number as u64, load, |page| page.find(state));
+        }
+        let page = Box::new(read()?);
+        Ok(place.kept.get_or_init(|| page).find(state))
+    }
+}

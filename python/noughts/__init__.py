@@ -11,7 +11,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from . import _native
-from ._custom import CustomTable, tabulate
+from ._custom import CustomTable
 from ._environments import Environment, audit_env
 from ._errors import (
     ClusterError,
@@ -28,6 +28,7 @@ from ._oracle import Labels, label, positions, puzzles
 from ._players import Opponent, player
 from ._records import (
     Check,
+    CustomStats,
     Evaluation,
     Generated,
     Group,
@@ -41,6 +42,7 @@ from ._records import (
     Stats,
 )
 from ._table import UNREACHABLE, Table
+from ._tabulate import tabulate
 
 __version__ = _native.VERSION
 
@@ -48,6 +50,7 @@ __all__ = [
     "UNREACHABLE",
     "Check",
     "ClusterError",
+    "CustomStats",
     "CustomTable",
     "DamagedTableError",
     "Environment",

@@ -1,179 +1,255 @@
-"""Tables for a game of one's own. The states are found and numbered here, and the library solves their graph."""
+"""The table of a game of one's own."""
 
 from __future__ import annotations
 
-import time
-from array import array
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import Any, Generic, TypeVar, overload
-
-import numpy as np
+import functools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Any, Generic, SupportsIndex, TypeVar
 
 from . import _native
-from ._errors import GenerateError
-from ._input import whole_number
-from ._open_spiel_rules import OpenSpielRules
-from ._rules import Rules
+from ._input import StrPath
+from ._records import CustomStats, Report, read_with_text
+from ._rules import NO_START, Rules, shown
+from ._walk import Walk
 
 State = TypeVar("State")
 Action = TypeVar("Action")
+# A score, and its distance unless it is 0.
+Worth = tuple[int, int | None]
 
-# So that every distance fits the library's entries.
-_MAX_STATES = 2**30
-_SECONDS_BETWEEN_LOOKS = 0.02
+# How many entries of a file are checked against the rules.
+_CHECKED_STATES = 200
+_CHECKED_PAGES = 4
 
 
 class CustomTable(Generic[State, Action]):
-    """Every reachable state of a game, solved. `tabulate` makes one.
+    """Every reachable state of a game, solved. `tabulate` makes one, and `CustomTable.open` reads one.
 
-    It is a collection of states, with one for each class of symmetric ones, in the order in which they were
-    found. Asking about a state that is not reachable raises `KeyError`.
+    It is a collection of states, with one for each class of symmetric ones. Asking about a state that is not
+    reachable raises `KeyError`.
     """
 
-    def __init__(self, rules: Rules, numbers: dict[Hashable, int], values: Any, plies: Any) -> None:
-        self._rules, self._numbers, self._values, self._plies = rules, numbers, values, plies
+    def __init__(
+        self,
+        file: _native.CustomFile,
+        rules: Rules,
+        codes: dict[Hashable, int] | None = None,
+        has_codes: bool = True,
+    ) -> None:
+        """`codes` has the number of each key in the file. Unless it `has_codes`, they mean nothing to others."""
+        self._file, self._rules, self._codes, self._has_codes = file, rules, codes, has_codes
+        self._stats = self.stats()
+
+    @staticmethod
+    def open(
+        path: StrPath,
+        moves: Callable[[Any], Mapping[Any, Any]] | None = None,
+        result: Callable[[Any], int | None] | None = None,
+        canonical: Callable[[Any], Any] | None = None,
+        again: Callable[[Any, Any], bool] | None = None,
+        encode: Callable[[Any], int] | None = None,
+        *,
+        start: Any = NO_START,
+    ) -> CustomTable[Any, Any]:
+        """The table in a file. Its states are numbers, unless `encode` turns yours into them.
+
+        The functions are as for `tabulate`. Lookups need only `canonical`, if the table was made with one. Whatever
+        plays moves needs `moves` and `result`. A number cannot be turned back into a state, so with `encode`,
+        whatever lists states or games needs the `start` too.
+
+        Raises:
+            ValueError: The rules do not agree with a sample of the entries.
+            DamagedTableError: The file is damaged. A large one is checked a page at a time, when that is read.
+        """
+        file = _native.CustomFile.open(path)
+        start = file.start() if start is NO_START and encode is None else start
+        table: CustomTable[Any, Any] = CustomTable(
+            file, Rules(start, moves, result, canonical, again, encode)
+        )
+        if table._rules.can_move and start is not NO_START:
+            table._check_rules(path)
+        return table
+
+    def save(self, path: StrPath) -> None:
+        """Writes it to a file, which appears whole or not at all."""
+        self._coded_file().save(path)
+
+    def matches(self, path: StrPath) -> bool:
+        """Whether the file at `path` is a table of the same game, with the same states and the same results."""
+        return self._coded_file().holds_the_same(_native.CustomFile.open(path))
+
+    def stats(self) -> CustomStats:
+        """The number of states, the result of the game, and more."""
+        return read_with_text(CustomStats, *self._file.stats())
 
     def __len__(self) -> int:
-        return len(self._numbers)
+        return self._stats.positions
 
     def __contains__(self, state: object) -> bool:
-        return self._rules.key(state) in self._numbers
+        return self._find(state) is not None
 
     def __iter__(self) -> Iterator[State]:
-        return map(self._rules.state, self._numbers)
+        if self._codes is None and self._rules.encode is None:
+            pages: Iterable[list[Any]] = map(self._file.states, range(self._file.page_count()))
+            return (state for page in pages for state in page)
+        keys = self._codes or {self._rules.key(state): 0 for state in self._played()}
+        return map(self._rules.state, keys)
 
     def __repr__(self) -> str:
-        value, plies = self._entry(self._rules.start)
-        result = f"the {'first' if value > 0 else 'second'} player wins in {plies}" if value else "a draw"
-        return f"<CustomTable of {len(self):,} states: {result}>"
+        return f"<CustomTable of {self._stats}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (self._file.to_bytes(), self._rules, self._codes, self._has_codes)
 
     def value(self, state: State) -> int:
         """1 if the player to move wins under perfect play, -1 if that player loses, and 0 for a draw."""
-        return self._entry(state)[0]
+        return max(-1, min(self.score(state), 1))
+
+    def score(self, state: State) -> int:
+        """The margin by which the player to move wins, or if negative loses. Without margins it is the value."""
+        return self._worth(state)[0]
 
     def plies(self, state: State) -> int | None:
         """The moves of both players until the end, if the winner hurries and the loser delays. A draw has None."""
-        return self._entry(state)[1]
+        return self._worth(state)[1]
 
     def best(self, state: State) -> list[Action]:
-        """The actions that achieve the value and the distance. A finished state has none."""
-        value, plies = self._entry(state)
-        wanted = (-value, None if plies is None else plies - 1)
-        return [
-            action for action, child in self._rules.children(state).items() if self._entry(child) == wanted
-        ]
+        """The actions that achieve the score and the distance. A finished state has none."""
+        wanted = self._worth(state)
+        return [action for action, worth in self._options(state).items() if worth == wanted]
+
+    def witness(self, state: State) -> list[Action]:
+        """The actions of a shortest game from the start to `state`.
+
+        If the start lacks a symmetry that the rules have, the game may end in a state that is symmetric to it.
+        """
+        self._worth(state)
+        actions = self._walk.actions_to(state)
+        if actions is None:
+            key = self._rules.key(state)
+            images = [image for image in self._played() if self._rules.key(image) == key]
+            if not images:
+                raise ValueError(f"the table holds {shown(state)}, which these rules never reach")
+            return self.witness(images[0])
+        return actions
 
     def edges(self) -> Iterator[tuple[State, Action, State]]:
         """Each move as `(state, action, state)`. Both states are among those that the table lists."""
-        for state in self:
-            for action, child in self._rules.children(state).items():
-                yield state, action, self._rules.state(self._rules.key(child))
-
-    def _entry(self, state: State) -> tuple[int, int | None]:
-        number = self._numbers.get(self._rules.key(state))
-        if number is None:
-            raise KeyError(state)
-        value = int(self._values[number])
-        return value, int(self._plies[number]) if value else None
-
-
-@overload
-def tabulate(start: object, /, *, max_states: int | None = None) -> CustomTable[Any, int]: ...
-@overload
-def tabulate(
-    start: State,
-    moves: Callable[[State], Mapping[Action, State]],
-    result: Callable[[State], int | None],
-    canonical: Callable[[State], State] | None = None,
-    *,
-    max_states: int | None = None,
-) -> CustomTable[State, Action]: ...
-def tabulate(
-    start: Any,
-    moves: Callable[[Any], Mapping[Any, Any]] | None = None,
-    result: Callable[[Any], int | None] | None = None,
-    canonical: Callable[[Any], Any] | None = None,
-    *,
-    max_states: int | None = None,
-) -> CustomTable[Any, Any]:
-    """Finds and solves every reachable state of a game for two players who take turns.
-
-    Play may cycle, and play that never ends is a draw.
-
-    Args:
-        start: The first state, which may be any hashable value. Or an OpenSpiel game, without the functions.
-        moves: Gives a dict from each action of an unfinished state to the state that it leads to.
-        result: Gives None while the game goes on, and then 1, 0 or -1 for the player who would move next.
-        canonical: Gives the one state that stands for all that are symmetric to this one.
-        max_states: The most states that the game may have.
-
-    Raises:
-        GenerateError: There are more states than `max_states`, or than fit the memory.
-        ValueError: The rules contradict themselves, or the OpenSpiel game is not of this kind.
-    """
-    if moves is not None and result is not None:
-        rules = Rules(start, moves, result, canonical)
-    elif hasattr(start, "new_initial_state") and (moves, result, canonical) == (None, None, None):
-        rules = OpenSpielRules(start)
-    else:
-        raise TypeError(
-            "tabulate takes a start with the functions moves and result, or an OpenSpiel game alone"
+        rules = self._full_rules()
+        return (
+            (state, action, rules.state(rules.key(child)))
+            for state in self
+            for action, child in rules.children(state).items()
         )
-    limit = _MAX_STATES if max_states is None else min(whole_number("max_states", max_states, 1), _MAX_STATES)
-    numbers: dict[Hashable, int] = {}
-    try:
-        values, plies = _native.solve_graph(*_explore(rules, numbers, limit))
-    except MemoryError as error:
-        # The traceback would keep all the states alive.
-        cause, found = error.with_traceback(None), len(numbers)
-        numbers.clear()
-        raise GenerateError(
-            f"stopped after finding {found:,} states, since they outgrow the memory"
-        ) from cause
-    rules.check_keys(list(numbers))
-    return CustomTable(rules, numbers, values, plies)
 
+    def _audit(self, checker: Callable[[Any], object], candidates: Iterable[Any]) -> Report:
+        """Asks `checker` once about each state that play reaches, and about each of the `candidates`."""
 
-def _explore(rules: Rules, numbers: dict[Hashable, int], limit: int) -> tuple[Any, Any, Any]:
-    """Numbers the states breadth first. Gives their results, their numbers of moves, and where those lead."""
-    keys: list[Hashable] = []
-    results: list[int | None] = []
-    degrees, targets, memory = array("I"), array("I"), _MemoryWatch()
+        def cases() -> Iterator[tuple[int, Any, bool | None]]:
+            seen: set[Hashable] = set()
+            for states in (played, candidates):
+                for state in states:
+                    if (handle := self._rules.handle(state)) not in seen:
+                        seen.add(handle)
+                        entry, code = self._find(state), self._rules.code(state) if self._has_codes else None
+                        yield len(seen) if code is None else code, state, entry and entry[2]
 
-    def number_of(state: Any) -> int:
-        key = rules.key(state)
-        number = numbers.get(key)
-        if number is None:
-            number = numbers[key] = len(keys)
-            if number >= limit:
-                raise GenerateError(
-                    f"stopped after finding {number + 1:,} states, since the limit is {limit:,}"
+        played = self._played()
+        fields, text, examples = self._file.audit(checker, cases())
+        report = read_with_text(Report, fields, text)
+        for group, example in zip(report.groups, examples, strict=True):
+            group["example"] = example
+        return report
+
+    def _played(self, is_first: bool | None = None) -> Iterable[Any]:
+        """The states that play reaches, each image apart. Perhaps only those in which one player is to move."""
+        is_listed = self._codes is not None or self._rules.encode is None
+        if is_listed and is_first is None and self._stats.up_to_symmetry is False:
+            return self
+        visits = self._walk.finish()
+        handles = dict.fromkeys(handle for handle, mover in visits if is_first in (None, mover))
+        return [self._rules.state(handle) for handle in handles]
+
+    def _find(self, state: Any) -> tuple[int, int | None, bool] | None:
+        """The score and the distance of a reachable state, and whether it is finished."""
+        rules = self._rules
+        if self._codes is not None:
+            code = self._codes.get(rules.key(state))
+            return None if code is None else self._file.get(code)
+        if rules.encode is None and not isinstance(state, SupportsIndex):
+            raise ValueError(
+                f"the states of a file are numbers, and not {shown(state)}: open it with encode="
+            )
+        code = rules.code(state if rules.canonical is None else rules.canonical(state))
+        entry = None if code is None else self._file.get(code)
+        if entry is None and rules.canonical is None and self._stats.up_to_symmetry is not False:
+            raise ValueError(
+                f"cannot tell whether {shown(state)} is reachable, since the table may keep a symmetric state in its "
+                "place: open it with canonical="
+            )
+        return entry
+
+    def _worth(self, state: State) -> Worth:
+        if (entry := self._find(state)) is None:
+            raise KeyError(state)
+        return entry[:2]
+
+    def _options(self, state: State) -> dict[Action, Worth]:
+        """What each move of `state` is worth to whoever makes it."""
+        rules, options = self._full_rules(), {}
+        for action, child in rules.children(state).items():
+            score, plies = self._worth(child)
+            options[action] = (
+                score if rules.again(state, child) else -score,
+                None if plies is None else plies + 1,
+            )
+        return options
+
+    @functools.cached_property
+    def _walk(self) -> Walk:
+        if self._full_rules().start is NO_START:
+            raise ValueError(
+                "a file holds only numbers, so this needs the first state: open it with start= too"
+            )
+        return Walk(self._rules)
+
+    def _full_rules(self) -> Rules:
+        if not self._rules.can_move:
+            raise ValueError(
+                "a file holds no moves, so this needs the rules: open it with moves= and result="
+            )
+        return self._rules
+
+    def _coded_file(self) -> _native.CustomFile:
+        if not self._has_codes:
+            raise ValueError("a file holds its states as numbers below 2**64: tabulate the game with encode=")
+        return self._file
+
+    def _check_rules(self, path: StrPath) -> None:
+        """Refuses rules from which the entries near the start, and some others, do not follow."""
+        rules, pages = self._rules, self._file.page_count()
+        states = [rules.start]
+        for state in states:
+            if len(states) < _CHECKED_STATES:
+                states.extend(rules.children(state).values())
+        for page in range(0, pages, pages // _CHECKED_PAGES + 1) if rules.encode is None else ():
+            stored = self._file.states(page)
+            states.extend(stored[:: len(stored) * _CHECKED_PAGES // _CHECKED_STATES + 1])
+        for state in states:
+            if not self._agrees_on(state):
+                raise ValueError(
+                    f"{path} does not agree with these rules on the state {shown(state)}; generate it again"
                 )
-            keys.append(key)
-            results.append(rules.result(rules.state(key)))
-            memory.check(len(keys), len(targets))
-        rules.check_representative(state, key, results[number])
-        return number
 
-    number_of(rules.start)
-    for key, result in zip(keys, results, strict=True):
-        children = rules.moves(rules.state(key)) if result is None else {}
-        degrees.append(len(children))
-        targets.extend(map(number_of, children.values()))
-    finished = np.fromiter((result or 0 for result in results), np.int8, len(results))
-    return finished, np.frombuffer(degrees, np.uint32), np.frombuffer(targets, np.uint32)
+    def _agrees_on(self, state: Any) -> bool:
+        rules, entry = self._rules, self._find(state)
+        if (score := rules.result(state)) is not None:
+            return entry == (score, 0 if score else None, True)
+        if [child for child in rules.moves(state).values() if child not in self]:
+            return False
+        best = max(self._options(state).values(), key=lambda it: (it[0], -it[0] * (it[1] or 0)))
+        return entry == (*best, False)
 
 
-class _MemoryWatch:
-    """Raises `MemoryError` in good time. Linux would rather kill the process than refuse it memory."""
-
-    def __init__(self) -> None:
-        self._spare = _native.free_memory() // 4
-        self._due = 0.0
-
-    def check(self, states: int, moves: int) -> None:
-        if time.monotonic() >= self._due:
-            # What it takes for the dict to double, or for the graph to be solved.
-            if _native.free_memory() < self._spare + 100 * states + 12 * moves:
-                raise MemoryError
-            self._due = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+def _unpickled(file: bytes, *fields: Any) -> CustomTable[Any, Any]:
+    return CustomTable(_native.CustomFile.from_bytes(file), *fields)

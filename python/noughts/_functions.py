@@ -3,11 +3,24 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any, overload
 
 from . import _native
-from ._input import Board, First, Moves, Player, StrPath, question, target, whole_number, with_options
-from ._records import Check, Generated, Report, Solution, Stats, read, read_with_text
+from ._custom import CustomTable
+from ._input import (
+    Board,
+    First,
+    Moves,
+    Player,
+    StrPath,
+    question,
+    refuse_for_custom,
+    target,
+    whole_number,
+    with_options,
+)
+from ._records import Check, CustomStats, Generated, Report, Solution, Stats, read, read_with_text
 from ._table import Table, open_table
 
 
@@ -72,25 +85,41 @@ def solve(
     return read(Solution, referee.solve(asked, bool(brief), bool(line)))
 
 
-def stats(game: str = "3x3k3") -> Stats:
+@overload
+def stats(game: str = "3x3k3") -> Stats: ...
+@overload
+def stats(game: CustomTable[Any, Any]) -> CustomStats: ...
+def stats(game: str | CustomTable[Any, Any] = "3x3k3") -> Stats | CustomStats:
     """What the whole table of `game` holds, or else its opening table."""
-    return Table(open_table(game, or_opening=True)).stats()
+    return (game if isinstance(game, CustomTable) else Table(open_table(game, or_opening=True))).stats()
 
 
 def audit(
-    function: Callable[[list[str]], object], game: str = "3x3k3", *, sample: int | None = None, seed: int = 0
+    function: Callable[[Any], object],
+    game: str | CustomTable[Any, Any] = "3x3k3",
+    *,
+    states: Iterable[Any] | None = None,
+    sample: int | None = None,
+    seed: int = 0,
 ) -> Report:
     """Compares a checker with the truth. In a test, write `assert noughts.audit(is_valid)`.
 
     Args:
-        function: Takes rows such as `["XO ", " X ", "   "]`, and returns whether the board is valid. An
-            exception is a failure on that board, and the audit stops after 100 of them.
-        game: Up to 16 cells every board is tried, and above that a sample.
+        function: Takes rows such as `["XO ", " X ", "   "]`, or a state of a `CustomTable`, and returns whether
+            that is valid. An exception is a failure on that board, and the audit stops after 100 of them.
+        game: Up to 16 cells every board is tried, and above that a sample. With a `CustomTable`, every state that
+            play reaches is tried, mirror images too.
+        states: The further candidates to try with a `CustomTable`. Only they can show a false accept.
         sample: How many boards to try instead.
         seed: Which sample to take.
     """
     if not callable(function):
         raise TypeError(f"audit takes a function, not {type(function).__name__}")
+    if isinstance(game, CustomTable):
+        refuse_for_custom(sample=sample)
+        return game._audit(function, () if states is None else states)
+    if states is not None:
+        raise ValueError("states goes with a CustomTable, since the boards of a built-in game are known")
     boards = None if sample is None else whole_number("sample", sample, 1)
     return read_with_text(Report, *open_referee(game).audit(function, boards, whole_number("seed", seed, 0)))
 

@@ -152,6 +152,12 @@ def _flat(boards: NDArray[np.int8], view: View) -> NDArray[np.int8]:
     return cells.ravel()
 
 
+def refuse_for_custom(**options: object) -> None:
+    """Refuses any of these that is given, since they are for the built-in games."""
+    for name in (name for name, value in options.items() if value is not None):
+        raise ValueError(f"{name} is for the built-in games, and does not go with a CustomTable")
+
+
 def whole_number(name: str, value: int, least: int) -> int:
     """`value`, if it is at least `least` and fits the library's 64 bits."""
     if not isinstance(value, SupportsIndex):

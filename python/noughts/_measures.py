@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._input import ACTIONS, Player, View, in_view, oracle_cells, whole_number
+from ._custom import CustomTable
+from ._custom_policies import CustomOpponent, evaluate_on
+from ._input import ACTIONS, Player, View, in_view, oracle_cells, refuse_for_custom, whole_number
 from ._open_spiel_players import OpenSpielPolicy
 from ._oracle import open_oracle
 from ._players import Opponent
@@ -21,8 +23,8 @@ _MOST_BATCH = 1 << 16
 
 
 def evaluate(
-    policy: Policy,
-    game: str = "3x3k3",
+    policy: Callable[[Any], Any],
+    game: str | CustomTable[Any, Any] = "3x3k3",
     *,
     seat: Player | None = None,
     view: View = "x",
@@ -41,6 +43,8 @@ def evaluate(
             chances are estimated from repeated draws.
         game: With a whole table of up to 10 million unfinished positions, or 10,000 for a random policy, it
             takes them all. Otherwise it takes a sample, and a worst case is None unless it is a sure loss.
+            With a `CustomTable` the policy takes a state, and returns an action or a dict of probabilities. The
+            result then has the blunder rates, and no worst case.
         seat: The only side that the policy plays. It is then shown no board on which the other is to move.
         view: Whether 1 is X, or the player to move.
         batch: Hands the policy up to so many boards at once, as (n, rows, cols). It answers for each.
@@ -54,6 +58,10 @@ def evaluate(
     Raises:
         ValueError: An answer is neither a whole number nor probabilities that add up to 1.
     """
+    if isinstance(game, CustomTable):
+        other_view = None if view == "x" else view
+        refuse_for_custom(view=other_view, batch=batch, positions=positions, draws=draws, budget=budget)
+        return evaluate_on(game, policy, seat, sample, seed)
     if positions is not None and sample is not None:
         raise ValueError("give either positions or sample, since the positions are the sample")
     oracle = open_oracle(game, sample, seed, budget)
@@ -105,6 +113,8 @@ def _asker(name: str, policy: Policy, oracle: _native.Oracle, view: View, batch:
     """`policy` as the library calls it: with the cells of a batch. A ready-made one knows what it takes."""
     if not callable(policy):
         raise TypeError(f"{name} is a function that takes a board, not {type(policy).__name__}")
+    if isinstance(policy, CustomOpponent):
+        raise ValueError(f"{name} plays a CustomTable, so measure it with evaluate(policy, table)")
     if isinstance(policy, Opponent):
         view, batch, policy = policy._view, _MOST_BATCH, policy.probabilities
     elif isinstance(policy, OpenSpielPolicy):

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias, final
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 __all__ = [
     "VERSION",
     "Assembler",
+    "CustomFile",
     "Oracle",
     "Referee",
     "Table",
@@ -17,7 +18,6 @@ __all__ = [
     "free_memory",
     "generate",
     "run_command",
-    "solve_graph",
 ]
 
 _Path: TypeAlias = str | PathLike[str]
@@ -30,9 +30,6 @@ VERSION: str
 
 def run_command(args: Sequence[str]) -> int: ...
 def free_memory() -> int: ...
-def solve_graph(
-    results: NDArray[np.int8], degrees: NDArray[np.uint32], targets: NDArray[np.uint32]
-) -> tuple[NDArray[np.int8], NDArray[np.int32]]: ...
 def default_path(game: str, plies: int | None) -> Path | None: ...
 def generate(
     game: str,
@@ -58,6 +55,26 @@ class Table:
     def look_up(
         self, bytes: NDArray[np.uint8], signed: bool, big_endian: bool, values: NDArray[np.int8]
     ) -> None: ...
+
+@final
+class CustomFile:
+    @staticmethod
+    def solve(name: str, start: int, graph: object, has_symmetries: bool) -> CustomFile: ...
+    @staticmethod
+    def open(path: _Path) -> CustomFile: ...
+    @staticmethod
+    def from_bytes(bytes: bytes) -> CustomFile: ...
+    def to_bytes(self) -> bytes: ...
+    def stats(self) -> tuple[str, str]: ...
+    def start(self) -> int: ...
+    def get(self, state: int) -> tuple[int, int | None, bool] | None: ...
+    def page_count(self) -> int: ...
+    def states(self, page: int) -> list[int]: ...
+    def save(self, path: _Path) -> None: ...
+    def holds_the_same(self, other: CustomFile) -> bool: ...
+    def audit(
+        self, checker: Callable[[Any], object], cases: Iterable[tuple[int, Any, bool | None]]
+    ) -> tuple[str, str, list[Any]]: ...
 
 @final
 class Referee:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import random
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,7 +25,7 @@ class _Key:
 
 
 class OpenSpielRules(Rules):
-    def __init__(self, game: Any) -> None:
+    def __init__(self, game: Any, encode: Callable[[Any], int] | None) -> None:
         kind = game.get_type()
         faults = {
             f"{game.num_players()} player{'s' * (game.num_players() != 1)}": game.num_players() != 2,
@@ -35,16 +36,16 @@ class OpenSpielRules(Rules):
         }
         if causes := [cause for cause, applies in faults.items() if applies]:
             raise ValueError(f"cannot tabulate {game}, which has {' and '.join(causes)}")
-        super().__init__(game.new_initial_state(), _moves, _result)
+        super().__init__(game.new_initial_state(), _moves, _result, None, _again, encode)
 
-    def key(self, state: Any) -> Hashable:
+    def handle(self, state: Any) -> Hashable:
         if not hasattr(state, "legal_actions"):
             raise TypeError(f"this table takes the states of its OpenSpiel game, and not {shown(state)}")
         return _Key(str(state), _mover(state), tuple(state.legal_actions()), _result(state), state)
 
-    def state(self, key: Any) -> Any:
+    def state(self, handle: Any) -> Any:
         # Whoever gets it may play on.
-        return key.state.clone()
+        return handle.state.clone()
 
     def check_keys(self, keys: list[Any]) -> None:
         """Plays random games, in which each state must go on as the one that was first found with its key."""
@@ -67,18 +68,16 @@ def _mover(state: Any) -> int:
 
 
 def _moves(state: Any) -> dict[int, Any]:
-    children = {action: state.child(action) for action in state.legal_actions()}
-    for action, child in children.items():
-        if child.current_player() == state.current_player():
-            raise ValueError(
-                f"cannot tabulate {state.get_game()}, which has repeated turns: "
-                f"whoever plays the last of the actions {[*state.history(), action]} moves again"
-            )
-    return children
+    return {action: state.child(action) for action in state.legal_actions()}
+
+
+def _again(state: Any, child: Any) -> bool:
+    return _mover(child) == _mover(state)
 
 
 def _result(state: Any) -> int | None:
     if not state.is_terminal():
         return None
     returns, mover = state.returns(), _mover(state)
-    return int(returns[mover] > returns[1 - mover]) - int(returns[mover] < returns[1 - mover])
+    margin: float = (returns[mover] - returns[1 - mover]) / 2
+    return math.ceil(margin) if margin > 0 else math.floor(margin)

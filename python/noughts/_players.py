@@ -5,13 +5,15 @@ from __future__ import annotations
 import functools
 import operator
 import random
-from typing import Any, SupportsFloat
+from typing import Any, SupportsFloat, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _native
-from ._input import Level, View, oracle_cells, whole_number
+from ._custom import Action, CustomTable, State
+from ._custom_policies import CustomOpponent
+from ._input import Level, View, oracle_cells, refuse_for_custom, whole_number
 from ._oracle import open_oracle
 
 
@@ -67,6 +69,7 @@ class Opponent:
         return f"noughts.player({self._game!r}, {options})"
 
 
+@overload
 def player(
     game: str = "3x3k3",
     epsilon: float = 0.0,
@@ -75,12 +78,29 @@ def player(
     level: Level | None = None,
     view: View = "x",
     budget: int | None = None,
-) -> Opponent:
+) -> Opponent: ...
+@overload
+def player(
+    game: CustomTable[State, Action], epsilon: float = 0.0, seed: int = 0
+) -> CustomOpponent[State, Action]: ...
+def player(
+    game: str | CustomTable[Any, Any] = "3x3k3",
+    epsilon: float = 0.0,
+    seed: int = 0,
+    *,
+    level: Level | None = None,
+    view: View = "x",
+    budget: int | None = None,
+) -> Opponent | CustomOpponent[Any, Any]:
     """A policy that plays any of the best moves, or with the chance `epsilon` any legal one.
 
-    It takes a board or a batch, as `label` does. One that is finished or cannot arise is a `ValueError`.
+    It takes a board or a batch, as `label` does, or a state of a `CustomTable`. One that is finished or cannot
+    arise is a `ValueError`.
 
     With a `level` it plays as a machine of that level does, in a game of any size. Without one it never
     guesses, and raises `SearchError` where the budget does not cover a board.
     """
+    if isinstance(game, CustomTable):
+        refuse_for_custom(level=level, view=None if view == "x" else view, budget=budget)
+        return CustomOpponent(game, epsilon, seed)
     return Opponent(game, epsilon, seed, view, budget, level)

@@ -20,7 +20,7 @@ class Record(dict[str, Any]):
 
     def to_dict(self) -> dict[str, Any]:
         """A copy in plain dicts and lists, equal to what the command prints with `--json`."""
-        return dict(json.loads(json.dumps(self)))
+        return dict(json.loads(json.dumps(self, default=repr)))
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in self.items())
@@ -127,12 +127,12 @@ class Generated(Stats):
 
 
 class Group(Record):
-    """The boards that went wrong in the same way, and the one of them with the fewest marks."""
+    """The boards that went wrong in the same way, and the simplest of them: a board as text, or a state."""
 
     kind: str
     cause: str
     count: int
-    example: str
+    example: Any
     expected: str
     got: str
     actions: list[int] | None
@@ -146,6 +146,28 @@ class Described(Record):
 
     def __str__(self) -> str:
         return self._text
+
+
+class Counts(Record):
+    """A count of states, by their value for the player to move."""
+
+    wins: int
+    losses: int
+    draws: int
+
+
+class CustomStats(Described):
+    """What a `CustomTable` holds. `value`, `score` and `plies` are those of the start."""
+
+    game: str
+    positions: int
+    up_to_symmetry: bool | None
+    value: Literal["win", "loss", "draw"]
+    score: int
+    plies: int | None
+    longest: int
+    unfinished: Counts
+    finished: Counts
 
 
 class Evaluation(Described):
@@ -215,7 +237,7 @@ _NESTED: dict[str, type[Record]] = {
     "options": MoveResult,
     "mistakes": Mistake,
     "groups": Group,
-    **dict.fromkeys(["finished", "by_value", "values_by_ply", "games"], Split),
+    **dict.fromkeys(["finished", "unfinished", "by_value", "values_by_ply", "games"], Split),
 }
 
 
@@ -223,7 +245,7 @@ def read(kind: type[R], text: str) -> R:
     """The record of this `kind` in the library's JSON."""
     record = kind(json.loads(text))
     for name in record.keys() & _NESTED.keys():
-        nested, value = _NESTED[name], record[name]
+        nested, value = Counts if kind is CustomStats else _NESTED[name], record[name]
         if value is not None:
             record[name] = [nested(item) for item in value] if isinstance(value, list) else nested(value)
     return record

@@ -28,7 +28,7 @@ impl Assembler {
     #[new]
     fn begin(
         py: Python<'_>,
-        game: &str,
+        game: &Bound<'_, PyAny>,
         plies: Option<usize>,
         path: PathBuf,
         force: bool,
@@ -92,7 +92,7 @@ impl Worker {
     #[new]
     fn join(
         py: Python<'_>,
-        game: &str,
+        game: &Bound<'_, PyAny>,
         plies: Option<usize>,
         folder: PathBuf,
         token: u64,

@@ -1,12 +1,20 @@
-//! Solves the graph of a game whose rules are in Python.
+//! The table of a custom game, and the solver for one whose rules are in Python.
 
-use noughts::custom::Outcome;
-use noughts::internal::{self, Graph};
-use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyMemoryError;
+use std::cmp::Ordering;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use noughts::CancelToken;
+use noughts::audit::Subject;
+use noughts::custom::{Generator, Outcome, Rules};
+use noughts::internal::{self, judge_states, watched};
+use numpy::PyReadonlyArray1;
 use pyo3::prelude::*;
+use rustc_hash::FxHashMap;
 
-type Array<'py, T> = Bound<'py, PyArray1<T>>;
+use crate::error::{Result, bad_value};
+use crate::interrupt::{Signals, is_failure};
+use crate::to_json;
 
 /// The bytes that are free, on this machine and in its container.
 #[pyfunction]
@@ -14,29 +22,219 @@ pub fn free_memory() -> u64 {
     internal::free_memory(0, 0)
 }
 
-/// The value and the distance of each state, with -1 for the distance of a draw.
+/// The states of a game in the order in which they were found, and the moves between them.
+#[derive(FromPyObject)]
+pub struct Arrays<'py> {
+    /// The number under which each state is stored.
+    codes: PyReadonlyArray1<'py, u64>,
+    /// Where its moves end. One without any is finished.
+    ends: PyReadonlyArray1<'py, u64>,
+    scores: PyReadonlyArray1<'py, i32>,
+    /// Twice the place of each move's child, plus 1 if the move keeps the turn.
+    moves: PyReadonlyArray1<'py, u32>,
+}
+
+/// A game whose states are codes.
 ///
-/// A state has as many of `targets` as its degree says. If that is 0 it is finished, and has one of `results`.
-#[pyfunction]
-pub fn solve_graph<'py>(
-    py: Python<'py>,
-    results: PyReadonlyArray1<i8>,
-    degrees: PyReadonlyArray1<u32>,
-    targets: PyReadonlyArray1<u32>,
-) -> PyResult<(Array<'py, i8>, Array<'py, i32>)> {
-    const OUTCOMES: [Outcome; 3] = [Outcome::Loss, Outcome::Draw, Outcome::Win];
-    let (results, degrees, targets) = (results.as_slice()?, degrees.as_slice()?, targets.as_slice()?);
-    // Under `ulimit`, an allocation that fails further on would abort the interpreter.
-    let bytes = Graph::bytes(degrees.len() as u64, targets.len() as u64) as usize;
-    Vec::<u8>::new().try_reserve_exact(bytes).map_err(|error| PyMemoryError::new_err(error.to_string()))?;
-    let (values, plies) = py.detach(|| {
-        let (mut graph, mut targets) =
-            (Graph::with_capacity(degrees.len(), targets.len()), targets.iter().copied());
-        for (&result, &degree) in results.iter().zip(degrees) {
-            let result = (degree == 0).then(|| OUTCOMES[(result + 1) as usize]);
-            graph.push(result, targets.by_ref().take(degree as usize));
+/// Two moves of a state may lead to the same representative though only one keeps the turn. So a move that does leads
+/// to a spare code, which counts as symmetric to the child's own.
+struct Graph<'a> {
+    name: String,
+    start: u64,
+    codes: &'a [u64],
+    ends: &'a [u64],
+    scores: &'a [i32],
+    moves: &'a [u32],
+    /// The place of the state that each code stands for.
+    places: FxHashMap<u64, u32>,
+    /// The spare codes, by place.
+    again: FxHashMap<u32, u64>,
+}
+
+impl<'a> Graph<'a> {
+    fn new(name: String, start: u64, arrays: &'a Arrays) -> PyResult<Graph<'a>> {
+        let (codes, ends) = (arrays.codes.as_slice()?, arrays.ends.as_slice()?);
+        let (scores, moves) = (arrays.scores.as_slice()?, arrays.moves.as_slice()?);
+        let is_whole = [ends.len(), scores.len()] == [codes.len(); 2]
+            && ends.is_sorted()
+            && ends.last() == Some(&(moves.len() as u64))
+            && moves.iter().all(|&word| (word as usize / 2) < codes.len());
+        let mut places = FxHashMap::default();
+        places.try_reserve(2 * codes.len()).map_err(|_| pyo3::exceptions::PyMemoryError::new_err(()))?;
+        places.extend(codes.iter().copied().zip(0..));
+        if !is_whole || places.len() != codes.len() || *places.entry(start).or_insert(0) != 0 {
+            return Err(bad_value("the states and the moves do not form a graph"));
         }
-        graph.solve().map(|(value, plies)| (value as i8 - 1, plies.map_or(-1, |plies| plies as i32))).unzip()
-    });
-    Ok((PyArray1::from_vec(py, values), PyArray1::from_vec(py, plies)))
+        let (mut again, mut spare) = (FxHashMap::default(), 0..);
+        for child in moves.iter().filter(|&word| word % 2 == 1).map(|word| word / 2) {
+            again.entry(child).or_insert_with(|| {
+                let code =
+                    spare.find(|code| !places.contains_key(code)).expect("there are more codes than states");
+                places.insert(code, child);
+                code
+            });
+        }
+        Ok(Graph { name, start, codes, ends, scores, moves, places, again })
+    }
+
+    fn moves_of(&self, state: u64) -> &[u32] {
+        let place = self.places[&state] as usize;
+        &self.moves[self.ends[..place].last().map_or(0, |&end| end as usize)..self.ends[place] as usize]
+    }
+}
+
+impl Rules for Graph<'_> {
+    type Action = ();
+
+    fn name(&self) -> String {
+        self.name.clone()
+    }
+
+    fn start(&self) -> u64 {
+        self.start
+    }
+
+    fn moves(&self, state: u64, mut play: impl FnMut((), u64)) {
+        for &word in self.moves_of(state) {
+            play((), if word % 2 == 1 { self.again[&(word / 2)] } else { self.codes[word as usize / 2] });
+        }
+    }
+
+    fn result(&self, state: u64) -> Option<Outcome> {
+        let outcome =
+            || [Outcome::Loss, Outcome::Draw, Outcome::Win][(self.score(state).signum() + 1) as usize];
+        self.moves_of(state).is_empty().then(outcome)
+    }
+
+    fn score(&self, finished: u64) -> i32 {
+        self.scores[self.places[&finished] as usize]
+    }
+
+    fn moves_again(&self, _: u64, child: u64) -> bool {
+        !self.again.is_empty() && self.canonical(child) != child
+    }
+
+    fn canonical(&self, state: u64) -> u64 {
+        if self.again.is_empty() && state != self.start {
+            state
+        } else {
+            self.codes[self.places[&state] as usize]
+        }
+    }
+}
+
+#[pyclass(frozen, module = "noughts._native")]
+pub struct CustomFile(internal::CustomFile);
+
+#[pymethods]
+impl CustomFile {
+    /// The table of a game whose first state stands for the one with the code `start`.
+    #[staticmethod]
+    fn solve(
+        py: Python<'_>,
+        name: String,
+        start: u64,
+        graph: Arrays<'_>,
+        has_symmetries: bool,
+    ) -> Result<CustomFile> {
+        let generator = Generator::new(Graph::new(name, start, &graph)?).claiming_symmetries(has_symmetries);
+        let solve = |token: &CancelToken| {
+            generator.generate_watched(|_| {
+                if token.is_cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })
+        };
+        let mut signals = Signals::new();
+        let table = py.detach(|| watched(solve, || signals.check()))?;
+        Ok(CustomFile(table?.into()))
+    }
+
+    #[staticmethod]
+    fn open(py: Python<'_>, path: PathBuf) -> Result<CustomFile> {
+        Ok(CustomFile(py.detach(|| internal::CustomFile::at(&path)?.checked())?))
+    }
+
+    #[staticmethod]
+    fn from_bytes(bytes: Vec<u8>) -> Result<CustomFile> {
+        Ok(CustomFile(internal::CustomFile::from_bytes(bytes)?))
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.0.copy_to(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    fn stats(&self) -> (String, String) {
+        (to_json(self.0.stats()), self.0.stats().to_string())
+    }
+
+    fn start(&self) -> u64 {
+        self.0.stats().start
+    }
+
+    /// The score and the distance of a state that the file holds, and whether it is finished.
+    fn get(&self, state: u64) -> Result<Option<(i32, Option<u32>, bool)>> {
+        Ok(self.0.get(state)?.map(|entry| (entry.score(), entry.plies(), entry.is_finished())))
+    }
+
+    fn page_count(&self) -> u64 {
+        self.0.page_count()
+    }
+
+    fn states(&self, page: u64) -> Result<Vec<u64>> {
+        Ok(self.0.items(page)?.map(|(state, _)| state).collect())
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> Result<()> {
+        Ok(py.detach(|| self.0.save(&path))?)
+    }
+
+    fn holds_the_same(&self, py: Python<'_>, other: &CustomFile) -> Result<bool> {
+        Ok(py.detach(|| self.0.holds_the_same(&other.0))?)
+    }
+
+    /// Asks `checker` about the `cases`, and gives the report with the state of each group's example. A case has its
+    /// rank among examples, a state, and whether that is finished if it is reachable.
+    fn audit<'py>(
+        &self,
+        checker: &Bound<'py, PyAny>,
+        cases: &Bound<'py, PyAny>,
+    ) -> Result<(String, String, Vec<Bound<'py, PyAny>>)> {
+        let ask = |case: PyResult<Bound<'py, PyAny>>| -> Result<_> {
+            let (rank, state, is_finished): (_, Bound<PyAny>, _) = case?.extract()?;
+            match checker.call1((&state,)).and_then(|answer| answer.is_truthy()) {
+                Err(error) if !is_failure(checker.py(), &error) => Err(error.into()),
+                reply => Ok((State { rank, state }, is_finished, reply.map_err(|error| error.to_string()))),
+            }
+        };
+        let report = judge_states(self.0.stats().game.clone(), cases.try_iter()?.map(ask))?;
+        let (fields, text) = (to_json(&report), report.to_string());
+        Ok((fields, text, report.groups.into_iter().map(|group| group.example.state).collect()))
+    }
+}
+
+#[derive(Clone)]
+struct State<'py> {
+    rank: u64,
+    state: Bound<'py, PyAny>,
+}
+
+impl Subject for State<'_> {
+    const NOUN: &'static str = "state";
+
+    fn simplest_first(&self, other: &Self) -> Ordering {
+        self.rank.cmp(&other.rank)
+    }
+}
+
+impl std::fmt::Display for State<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        internal::Escaped::new(&format!("{:?}", self.state)).fmt(f)
+    }
+}
+
+impl serde::Serialize for State<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use noughts::audit::AuditError;
 use noughts::internal::{Escaped, Setting, Terms};
 use noughts::oracle::OracleError;
-use noughts::{AnswerError, GenerateError, Origin, TableError};
+use noughts::{AnswerError, GenerateError, Origin, TableError, custom};
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
@@ -91,6 +91,8 @@ impl From<TableError> for Raised {
                 os_error(&cause, &path, message)
             }
             TableError::WrongGame { .. } => bad_value(message),
+            TableError::Custom(_) => bad_value(format!("{message}: noughts.CustomTable.open reads it")),
+            TableError::NotCustom(_) => bad_value(format!("{message}: noughts.Table.open reads it")),
             _ => class::DamagedTableError::new_err(message),
         })
     }
@@ -102,6 +104,20 @@ impl From<GenerateError> for Raised {
         Raised(match error {
             GenerateError::Write { path, cause, .. } => os_error(&cause, &path, message),
             _ => class::GenerateError::new_err(message),
+        })
+    }
+}
+
+impl From<custom::Error> for Raised {
+    fn from(error: custom::Error) -> Raised {
+        let message = error.to_string();
+        Raised(match error {
+            custom::Error::Table(error) => return error.into(),
+            custom::Error::Write { path, cause, .. } => os_error(&cause, &path, message),
+            custom::Error::OutOfMemory { .. } | custom::Error::Threads(_) => {
+                class::GenerateError::new_err(message)
+            }
+            _ => bad_value(message),
         })
     }
 }

@@ -14,7 +14,7 @@ use crate::{parse_game, to_json};
 
 /// Where the whole table of `game`, or its opening table of some `plies`, belongs in the tables folder.
 #[pyfunction]
-pub fn default_path(game: &str, plies: Option<usize>) -> PyResult<Option<PathBuf>> {
+pub fn default_path(game: &Bound<'_, PyAny>, plies: Option<usize>) -> PyResult<Option<PathBuf>> {
     Ok(noughts::internal::default_path(parse_game(game)?, plies))
 }
 
@@ -22,7 +22,7 @@ pub fn default_path(game: &str, plies: Option<usize>) -> PyResult<Option<PathBuf
 #[allow(clippy::too_many_arguments, reason = "they are the keywords of `noughts.generate`")]
 pub fn generate(
     py: Python<'_>,
-    game: &str,
+    game: &Bound<'_, PyAny>,
     path: PathBuf,
     threads: Option<usize>,
     compress: bool,

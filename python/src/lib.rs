@@ -15,6 +15,7 @@ use std::ffi::OsString;
 
 use noughts::Game;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 use crate::error::bad_value;
 
@@ -25,7 +26,7 @@ mod _native {
     #[pymodule_export]
     use crate::cluster::{Assembler, Worker};
     #[pymodule_export]
-    use crate::custom::{free_memory, solve_graph};
+    use crate::custom::{CustomFile, free_memory};
     #[pymodule_export]
     use crate::generate::{default_path, generate};
     #[pymodule_export]
@@ -48,8 +49,14 @@ fn run_command(py: Python<'_>, args: Vec<OsString>) -> u8 {
     py.detach(|| noughts::internal::run_command(args.into_iter()))
 }
 
-fn parse_game(name: &str) -> PyResult<Game> {
-    name.parse().map_err(bad_value)
+fn parse_game(name: &Bound<'_, PyAny>) -> PyResult<Game> {
+    if !name.is_instance_of::<PyString>() && name.get_type().name()? == "CustomTable" {
+        return Err(bad_value(
+            "this call takes a built-in game. A CustomTable has lookups of its own, such as `in` and `best`, and \
+             goes with audit, evaluate, player and stats",
+        ));
+    }
+    name.extract::<&str>()?.parse().map_err(bad_value)
 }
 
 fn to_json(record: &impl serde::Serialize) -> String {

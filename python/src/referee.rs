@@ -20,14 +20,14 @@ pub struct Referee(pub noughts::Referee);
 #[pymethods]
 impl Referee {
     #[staticmethod]
-    fn for_game(py: Python<'_>, game: &str) -> Result<Referee> {
+    fn for_game(py: Python<'_>, game: &Bound<'_, PyAny>) -> Result<Referee> {
         let game = parse_game(game)?;
         Ok(Referee(py.detach(|| noughts::Referee::for_game(game))?))
     }
 
     /// A number that changes when a table of `game` comes, goes or changes.
     #[staticmethod]
-    fn version(game: &str) -> PyResult<u64> {
+    fn version(game: &Bound<'_, PyAny>) -> PyResult<u64> {
         parse_game(game).map(version_of_game)
     }
 

@@ -18,7 +18,7 @@ pub struct Table(Tablebase);
 #[pymethods]
 impl Table {
     #[staticmethod]
-    fn for_game(py: Python<'_>, game: &str, or_opening: bool) -> Result<Table> {
+    fn for_game(py: Python<'_>, game: &Bound<'_, PyAny>, or_opening: bool) -> Result<Table> {
         let (game, find) =
             (parse_game(game)?, if or_opening { TableFile::for_game } else { TableFile::whole_for_game });
         Ok(Table(py.detach(|| Tablebase::new(find(game)?))?))

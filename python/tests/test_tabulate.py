@@ -1,12 +1,16 @@
 import collections
+import itertools
 import json
+import math
 import random
 import runpy
 import signal
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 import noughts
@@ -32,32 +36,49 @@ def test_the_example_writes_a_move_for_every_unfinished_position(tmp_path):
     assert (len(best), best["x//"]) == (116_074, 1)
 
 
-def solved_plainly(graph, results):
-    """Looks one move further ahead in each round, until nothing changes."""
-    known = {state: (result or 0, 0 if result else None) for state, result in results.items()}
+def solved_plainly(graph, results, again):
+    """Looks one move further ahead in each round, until nothing changes: first for scores, and then for distances."""
 
-    def worth(entry):
-        return entry[0] * (1000 - (entry[1] or 0))
+    def settled(known, step):
+        while (after := {it: step(it, known) if results[it] is None else known[it] for it in graph}) != known:
+            known = after
+        return known
 
-    def deeper(state):
-        children = (known[child] for child in graph[state].values())
-        return max(((-value, plies + 1 if value else None) for value, plies in children), key=worth)
+    def options(state, scores):
+        return [(scores[it] if again(state, it) else -scores[it], it) for it in graph[state].values()]
 
-    while (after := {it: deeper(it) if results[it] is None else known[it] for it in graph}) != known:
-        known = after
-    return known
+    def distance(state, known):
+        plies = [known[child] for score, child in options(state, scores) if score == scores[state]]
+        return 1 + (min if scores[state] > 0 else max)(plies) if scores[state] else math.inf
+
+    scores = settled({it: results[it] or 0 for it in graph}, lambda it, known: max(options(it, known))[0])
+    plies = settled({it: 0 if results[it] else math.inf for it in graph}, distance)
+    return {it: (scores[it], plies[it] if scores[it] else None) for it in graph}
 
 
-@pytest.mark.parametrize("seed", range(40))
-def test_random_graphs_with_cycles_agree_with_a_plain_solver(seed):
-    rng, states = random.Random(seed), range(60)
+@pytest.mark.parametrize("seed", range(60))
+def test_random_graphs_with_cycles_margins_and_extra_turns_agree_with_a_plain_solver(seed):
+    rng, states, margin = random.Random(seed), range(60), 1 + seed % 3 * 2
     graph = {it: {move: rng.choice(states) for move in "abc"[: rng.randint(1, 3)]} for it in states}
-    results = {it: rng.choice([-1, -1, 0, 1]) if it and rng.random() < 0.15 else None for it in states}
-    table, expected = noughts.tabulate(0, graph.get, results.get), solved_plainly(graph, results)
+    results = {it: rng.randint(-margin, margin) if it and rng.random() < 0.15 else None for it in states}
+
+    def again(state, child):
+        return seed % 2 and (state + child) % 3 == 0
+
+    table, expected = (
+        noughts.tabulate(0, graph.get, results.get, again=again),
+        solved_plainly(graph, results, again),
+    )
     edges = [(it, *move) for it in table if results[it] is None for move in graph[it].items()]
     assert list(table.edges()) == edges
     assert set(table) == {0} | {child for _, _, child in edges}
-    assert all((table.value(state), table.plies(state)) == expected[state] for state in table)
+    assert all((table.score(state), table.plies(state)) == expected[state] for state in table)
+
+
+def test_two_moves_to_symmetric_states_may_differ_in_who_moves_next():
+    moves = {0: {"pass on": 1, "keep": -1}, 1: {"end": 2}, -1: {"end": 2}}
+    table = noughts.tabulate(0, moves.get, {2: -4}.get, abs, lambda _, child: child == -1)
+    assert (table.score(0), table.plies(0), table.best(0)) == (4, 2, ["keep"])
 
 
 def test_a_long_chain_is_an_ordinary_game():
@@ -96,6 +117,9 @@ def count_to_nine(**changes):
         ({"moves": lambda it: {1: [it]}}, r"the state \[0\] is not hashable"),
         ({"result": lambda it: it == 9}, "result gave False for the state 0"),
         ({"result": lambda it: "x" if it == 9 else None}, "result gave 'x' for the state 9"),
+        ({"result": lambda it: 0.5 if it == 9 else None}, "result gave 0.5 for the state 9"),
+        ({"encode": lambda it: it % 7}, "encode gives 0 for both 0 and 7"),
+        ({"encode": lambda it: 5 - it}, "encode gave -1 for the state 6"),
         ({"canonical": lambda it: 3 if it == 9 else it}, "state 9 into 3, which has another result"),
         ({"canonical": lambda it: it + (it in (4, 5))}, "state 4 into 5, which has another representative"),
         ({"canonical": lambda it: 7 if it == 4 else it}, "state 4 into 7, which has other moves"),
@@ -109,9 +133,67 @@ def test_faulty_rules_are_named(changes, message):
         count_to_nine(**changes)
 
 
-def test_an_exception_of_the_rules_comes_through():
-    with pytest.raises(ZeroDivisionError):
-        count_to_nine(moves=lambda it: {1: it + 1 + 0 // (it - 5)})
+@pytest.mark.parametrize("error", [StopIteration, ZeroDivisionError, KeyError])
+@pytest.mark.parametrize("name", ["moves", "result", "canonical", "again", "encode"])
+def test_every_exception_of_the_rules_comes_through(name, error):
+    sound = {
+        "moves": lambda it: {"up": it + 1, "stay": it},
+        "result": lambda it: -1 if it == 9 else None,
+        "canonical": abs,
+        "again": lambda *_: False,
+        "encode": abs,
+    }
+    calls = []
+    noughts.tabulate(0, **(sound | {name: lambda *it: calls.append(it) or sound[name](*it)}))
+    for failing in range(len(calls)):
+        count = itertools.count()
+
+        def faulty(*states, count=count, failing=failing):
+            if next(count) == failing:
+                raise error
+            return sound[name](*states)
+
+        with pytest.raises(error):
+            noughts.tabulate(0, **(sound | {name: faulty}))
+
+
+@pytest.mark.parametrize("wrap", [lambda heap: heap, lambda heap: ("heap", heap)])
+def test_states_that_are_compared_by_identity_are_refused(wrap):
+    class Heap:
+        def __init__(self, stones):
+            self.stones = stones
+
+    def stones(state):
+        return (state[1] if isinstance(state, tuple) else state).stones
+
+    def moves(state):
+        return {taken: wrap(Heap(stones(state) - taken)) for taken in (1, 2, 3) if taken <= stones(state)}
+
+    with pytest.raises(ValueError, match="compared by value"):
+        noughts.tabulate(wrap(Heap(12)), moves, lambda state: None if stones(state) else -1)
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"codes": [5, 5]},
+        {"ends": [1, 0]},
+        {"ends": [2, 2]},
+        {"scores": [0]},
+        {"moves": [4]},
+        {"codes": [6, 5]},
+    ],
+)
+def test_the_native_solver_checks_its_graph(fault):
+    def solve(**changes):
+        lists = {"codes": [5, 6], "ends": [1, 1], "scores": [0, -1], "moves": [2]} | changes
+        types = {"codes": np.uint64, "ends": np.uint64, "scores": np.int32, "moves": np.uint32}
+        arrays = SimpleNamespace(**{name: np.array(lists[name], kind) for name, kind in types.items()})
+        return noughts._native.CustomFile.solve("", 5, arrays, False)
+
+    assert solve().get(5) == (1, 1, False)
+    with pytest.raises(ValueError, match="do not form a graph"):
+        solve(**fault)
 
 
 def test_a_limit_stops_it_with_the_count():
@@ -123,7 +205,7 @@ def test_a_limit_stops_it_with_the_count():
 ENDLESS = """
 import noughts
 def moves(state):
-    if state == 1000:
+    if state == 1001:
         print("under way", flush=True)
     return {0: 2 * state + 1, 1: 2 * state + 2}
 noughts.tabulate(0, moves, lambda state: None)
@@ -166,6 +248,17 @@ def test_a_game_of_open_spiel_equals_the_built_in_one(theirs, ours):
     assert [table.best(state) for state in table] == [row.nonzero()[0].tolist() for row in labels.best]
 
 
+@pytest.mark.parametrize("has_margins", [False, True])
+def test_dots_and_boxes_has_the_published_results(has_margins):
+    """From Berlekamp, "The Dots and Boxes Game": the first player wins 2 by 2 boxes by 3 to 1."""
+    game = pytest.importorskip("pyspiel").load_game("dots_and_boxes", {"utility_margin": has_margins})
+    table, state = noughts.tabulate(game), game.new_initial_state()
+    assert table.score(state) == (2 if has_margins else 1)
+    while not state.is_terminal():
+        state.apply_action(table.best(state)[0])
+    assert state.returns()[0] == table.score(game.new_initial_state())
+
+
 def test_the_first_player_wins_hex():
     game = pytest.importorskip("pyspiel").load_game("hex(board_size=3)")
     table = noughts.tabulate(game)
@@ -178,7 +271,6 @@ def test_the_first_player_wins_hex():
         ("pig", "chance"),
         ("phantom_ttt", "hidden information"),
         ("matrix_rps", "simultaneous moves"),
-        ("dots_and_boxes", "repeated turns"),
         ("oware(num_houses_per_player=2,num_seeds_per_house=2)", "depend on the history"),
         ("morpion_solitaire", "1 player"),
     ],

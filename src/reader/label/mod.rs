@@ -3,7 +3,7 @@
 mod column;
 mod wording;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub use column::{ColumnKey, Keys, cell_text};
 use strum::VariantArray;
@@ -73,13 +73,13 @@ pub enum Label {
     Score(i32),
     /// The same for each action. With `are_values`, only their signs are meant.
     MoveScores {
-        scores: Rc<[Option<i32>]>,
+        scores: Arc<[Option<i32>]>,
         are_values: bool,
     },
     /// It says nothing.
     Unknown,
     Plies(Option<usize>),
-    Best(Rc<[ListedMove]>),
+    Best(Arc<[ListedMove]>),
     Move(ListedMove),
     /// There is no move to make. It is written as a blank, or as the number -1.
     NoMove {
@@ -189,7 +189,7 @@ impl Meaning {
             }
             // As with a blank distance, its writer may have run out of budget.
             Meaning::Best if game.cell_count() > MAX_EXACT_CELLS => Label::Plies(None),
-            Meaning::Best => Label::Best(Rc::default()),
+            Meaning::Best => Label::Best(Arc::default()),
         })
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use smallvec::SmallVec;
+
 use super::judge::Faults;
 use crate::cli::draw::move_list;
 use crate::game::{Board, Cell, Claim, ListedMove, Player, Status, Value, Verdict};
@@ -229,14 +231,14 @@ impl<'a> Case<'a> {
     /// Where a distance is unknown, the best moves are all that keep the value.
     fn are_best(&self, moves: &[ListedMove], play: &PerfectPlay, may_be_unknown: bool) -> bool {
         let Some(mut cells) =
-            moves.iter().map(|&listed| self.cell_of(play, listed)).collect::<Option<Vec<_>>>()
+            moves.iter().map(|&listed| self.cell_of(play, listed)).collect::<Option<SmallVec<[_; 16]>>>()
         else {
             return false;
         };
         cells.sort_unstable();
         let keepers =
             play.options.iter().filter(|option| option.value == play.value).map(|option| option.cell);
-        cells == play.best
+        cells[..] == play.best
             || may_be_unknown && keepers.eq(cells.iter().copied())
             || play.plies.is_none() && cells.iter().all(|cell| play.best.contains(cell))
     }

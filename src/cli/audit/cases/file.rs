@@ -1,8 +1,8 @@
 //! Judges all the records of one file, on all cores.
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, anyhow, bail};
 
@@ -60,14 +60,20 @@ pub fn audit(
     });
     // A fault that an earlier case has exposed need not be tried again.
     let (open, wants_truth) = (AtomicU64::new(totals.open_faults()), rewriter.is_some());
+    // Judges go from chunk to chunk, with the labels that they have read.
+    let idle: Mutex<Vec<Vec<Judge>>> = Mutex::default();
     let judge_chunk =
         |(first, chunk): (u64, Result<Vec<RawRecord>, InputError>)| -> anyhow::Result<Vec<Judged>> {
             let chunk = chunk.map_err(|error| anyhow!("{shown}: {}", Flags.message(&error)))?;
-            let mut judges: Vec<Judge> = layouts.iter().map(|layout| Judge::new(name, layout)).collect();
+            let rested = idle.lock().expect("no judge has panicked").pop();
+            let mut judges =
+                rested.unwrap_or_else(|| layouts.iter().map(|layout| Judge::new(name, layout)).collect());
             (judges[0].open, judges[0].wants_truth) = (open.load(Relaxed), wants_truth);
             let judged =
                 (first..).zip(chunk).map(|(number, record)| judge(&referee, &mut judges, number, record));
-            Ok(judged.collect::<Result<_, _>>()?)
+            let judged = judged.collect::<Result<_, _>>()?;
+            idle.lock().expect("no judge has panicked").push(judges);
+            Ok(judged)
         };
 
     let mut keys = Keys::new(game.cell_count());

@@ -1,8 +1,8 @@
 //! Judges the labels of one record.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::case::Case;
@@ -18,6 +18,9 @@ use crate::text::Escaped;
 
 /// The most characters of a label that a report keeps.
 const MAX_LABEL_CHARS: usize = 200;
+
+/// The most texts of a column whose labels are kept.
+const MAX_KNOWN: usize = 1024;
 
 /// Faults of the catalogue, a bit for each.
 pub type Faults = u64;
@@ -54,7 +57,7 @@ impl From<AnswerError> for Unjudged {
     }
 }
 
-/// Judges the records of one file in one layout, on one thread.
+/// Judges the records of one file in one layout.
 pub struct Judge<'a> {
     pub file: &'a Arc<str>,
     pub columns: &'a [Labelled],
@@ -63,7 +66,7 @@ pub struct Judge<'a> {
     /// Whether a right label needs its truth too.
     pub wants_truth: bool,
     /// What each text in each column has been found to say, with X to move and with O. Few are different.
-    known: Vec<[HashMap<Box<str>, Option<Label>>; 2]>,
+    known: Vec<[FxHashMap<Box<str>, Option<Label>>; 2]>,
     true_labels: Vec<Label>,
 }
 
@@ -87,11 +90,15 @@ impl<'a> Judge<'a> {
     fn label(&mut self, at: usize, record: &RawRecord, case: &Case) -> Option<Label> {
         let (Labelled { key, meaning, wording, .. }, mover) = (&self.columns[at], case.next_player());
         let (text, known) = (key.text(record), &mut self.known[at][mover as usize]);
-        if let Some(label) = known.get(&*text) {
+        // Comparing empty strings is many times slower than others where `memcmp` uses AVX-512.
+        let text = if text.is_empty() { " " } else { &*text };
+        if let Some(label) = known.get(text) {
             return label.clone();
         }
-        let label = meaning.read(&text, case.board().game(), mover, wording);
-        known.insert(text.into(), label.clone());
+        let label = meaning.read(text, case.board().game(), mover, wording);
+        if known.len() < MAX_KNOWN && text.len() <= MAX_LABEL_CHARS {
+            known.insert(text.into(), label.clone());
+        }
         label
     }
 

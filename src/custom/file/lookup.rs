@@ -4,14 +4,14 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use super::CustomFile;
-use super::page::Page;
+use super::page::{HashedPage, Page};
 use crate::custom::Entry;
 use crate::os::machine;
 use crate::store::{CACHE_BYTES, PageCache};
 use crate::table::TableError;
 
 /// A page that has dropped out of the cache and been read again so often stays for good.
-const READS_TO_KEEP: u8 = 4;
+const READS_TO_KEEP: u8 = 16;
 
 /// The pages of a table that are in memory.
 pub struct Shelf {
@@ -21,12 +21,12 @@ pub struct Shelf {
     /// The bytes that further pages may take for good.
     room: AtomicU64,
     /// The pages that were read lately. There is none if it would hold them all.
-    cache: Option<PageCache<Page>>,
+    cache: Option<PageCache<HashedPage>>,
 }
 
 #[derive(Default)]
 struct Place {
-    kept: OnceLock<Box<Page>>,
+    kept: OnceLock<HashedPage>,
     reads: AtomicU8,
 }
 
@@ -52,21 +52,22 @@ impl CustomFile {
         Ok(self.shelf.get_or_init(|| shelf))
     }
 
+    #[cold]
     fn read_for(&self, shelf: &Shelf, number: usize, state: u64) -> Result<Option<Entry>, TableError> {
-        let (place, read) = (&shelf.places[number], || self.page(number as u64).map(Page::indexed));
+        let (place, read) = (&shelf.places[number], || self.page(number as u64).map(HashedPage::new));
         let bytes = Page::memory(self.header.page_states()) as u64;
         let may_keep = || {
             place.reads.load(Relaxed) >= READS_TO_KEEP
                 && shelf.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(bytes)).is_ok()
         };
         if let Some(cache) = shelf.cache.as_ref().filter(|_| !may_keep()) {
-            let load = |page: &mut Page| {
+            let load = |page: &mut HashedPage| {
                 place.reads.store(place.reads.load(Relaxed).saturating_add(1), Relaxed);
                 read().map(|read| *page = read)
             };
             return cache.with_page(number as u64, load, |page| page.find(state));
         }
-        let page = Box::new(read()?);
+        let page = read()?;
         Ok(place.kept.get_or_init(|| page).find(state))
     }
 }

@@ -3,12 +3,15 @@
 //! Each state has two words: its gap from the one before, and its entry. A *plane* is the same byte of each of
 //! those words. Planes are stored apart, since each is regular in its own way, and only if they are not all zeros.
 
+use std::hint::select_unpredictable;
+
 use crate::custom::{Entry, hash};
 
 /// The planes that every page of format 3 has, where no mask says so.
 const FORMAT_3_MASKS: [u8; 2] = [0xff, 0x0f];
-/// A free slot. It may also be the place of the last state, which a search therefore tries before it gives up.
-const FREE: u16 = u16::MAX;
+/// The slots in a bucket of a hash table, and the states in it on average.
+const BUCKET_SLOTS: usize = 8;
+const BUCKET_STATES: usize = 5;
 
 #[derive(Default)]
 pub struct Page {
@@ -16,8 +19,6 @@ pub struct Page {
     /// Which planes of the entries there are.
     mask: u8,
     planes: Vec<u8>,
-    /// A hash table of places in `states`, if the page is for lookups.
-    slots: Vec<u16>,
 }
 
 impl Page {
@@ -26,9 +27,9 @@ impl Page {
         2 + 16 * len
     }
 
-    /// The memory of a page for lookups, about.
+    /// The memory of a [`HashedPage`], about.
     pub fn memory(len: usize) -> usize {
-        14 * len
+        16 * len
     }
 
     /// The content of a page. Its first gap is 0.
@@ -61,29 +62,7 @@ impl Page {
             *state
         });
         let is_whole = planes.len() == mask.count_ones() as usize * len;
-        is_whole.then(|| Page { states, mask, planes: planes.to_vec(), slots: Vec::new() })
-    }
-
-    /// The same page, ready for [`find`](Self::find).
-    pub fn indexed(mut self) -> Page {
-        self.slots = vec![FREE; 2 * self.states.len().next_power_of_two()];
-        for (at, &state) in self.states.iter().enumerate() {
-            let slot = self.probes(state).find(|&slot| self.slots[slot] == FREE).expect("half are free");
-            self.slots[slot] = at as u16;
-        }
-        self
-    }
-
-    #[inline]
-    pub fn find(&self, state: u64) -> Option<Entry> {
-        for at in self.probes(state).map(|slot| self.slots[slot]) {
-            if self.states.get(usize::from(at)) == Some(&state) {
-                return Some(self.entry(at.into()));
-            } else if at == FREE {
-                break;
-            }
-        }
-        None
+        is_whole.then(|| Page { states, mask, planes: planes.to_vec() })
     }
 
     pub fn into_items(self) -> impl Iterator<Item = (u64, Entry)> {
@@ -95,12 +74,60 @@ impl Page {
         let byte = |(plane, shift)| u64::from(self.planes[plane * self.states.len() + at]) << shift;
         Entry((0..).zip(shifts(self.mask)).map(byte).sum())
     }
+}
+
+/// A page whose states lie in the slots of a hash table. Its first state fills all slots that are free, so a search
+/// ends at a bucket that ends with that.
+#[derive(Default)]
+pub struct HashedPage {
+    slots: Page,
+    first: u64,
+}
+
+impl HashedPage {
+    pub fn new(Page { states, mask, planes }: Page) -> HashedPage {
+        let buckets = states.len() / BUCKET_STATES + 1;
+        // Which state is in each slot.
+        let (mut places, mut sizes) = (vec![0; buckets * BUCKET_SLOTS], vec![0; buckets]);
+        for (place, &state) in (0u32..).zip(&states).skip(1) {
+            let mut bucket = home(state, buckets);
+            while sizes[bucket] == BUCKET_SLOTS {
+                bucket = (bucket + 1) % buckets;
+            }
+            places[bucket * BUCKET_SLOTS + sizes[bucket]] = place;
+            sizes[bucket] += 1;
+        }
+        let mut slots =
+            Page { states: places.iter().map(|&at| states[at as usize]).collect(), mask, planes: Vec::new() };
+        slots.planes.reserve_exact(mask.count_ones() as usize * places.len());
+        for plane in planes.chunks(states.len()) {
+            slots.planes.extend(places.iter().map(|&at| plane[at as usize]));
+        }
+        HashedPage { slots, first: states[0] }
+    }
 
     #[inline]
-    fn probes(&self, state: u64) -> impl Iterator<Item = usize> + use<> {
-        let len = self.slots.len();
-        ((hash(state) >> (u64::BITS - len.trailing_zeros())) as usize..).map(move |slot| slot & (len - 1))
+    pub fn find(&self, state: u64) -> Option<Entry> {
+        let buckets = self.slots.states.as_chunks::<BUCKET_SLOTS>().0;
+        let mut number = home(state, buckets.len());
+        loop {
+            let bucket = &buckets[number];
+            let slot =
+                (0..BUCKET_SLOTS).fold(0, |slot, at| select_unpredictable(bucket[at] == state, at, slot));
+            if bucket[slot] == state {
+                return Some(self.slots.entry(number * BUCKET_SLOTS + slot));
+            } else if bucket[BUCKET_SLOTS - 1] == self.first {
+                return None;
+            }
+            number = (number + 1) % buckets.len();
+        }
     }
+}
+
+/// The first bucket that `state` may be in.
+#[inline]
+fn home(state: u64, buckets: usize) -> usize {
+    (((hash(state) >> 32) * buckets as u64) >> 32) as usize
 }
 
 /// Where the bytes that `mask` names lie in a word.

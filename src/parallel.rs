@@ -63,6 +63,10 @@ impl OrderedMap {
         mut take: impl FnMut(T) -> Result<(), E>,
         mut watch: impl FnMut() -> Result<(), E>,
     ) -> Result<(), E> {
+        // It has no threads, and knowing that here keeps their code out of the JavaScript package.
+        if cfg!(target_family = "wasm") {
+            return in_turn(items, work, take, watch);
+        }
         let threads = self.threads.min(items.size_hint().1.unwrap_or(usize::MAX));
         // Whoever draws an item queues a place for its result in the same turn, which keeps the order.
         let (queue, places) = mpsc::sync_channel(self.ahead);
@@ -82,9 +86,8 @@ impl OrderedMap {
                 })
             });
             if workers.flatten().count() == 0 {
-                // The system has no threads to give, as in WebAssembly.
-                let mut items = items.lock().expect("no other thread has held it");
-                return items.try_for_each(|item| watch().and_then(|()| take(work(item, token))));
+                // The system has no threads to give.
+                return in_turn(&mut *items.lock().expect("no other thread has held it"), work, take, watch);
             }
             for place in places {
                 loop {
@@ -100,6 +103,17 @@ impl OrderedMap {
             Ok(())
         })
     }
+}
+
+/// A run on this thread alone.
+fn in_turn<I, T, E>(
+    mut items: impl Iterator<Item = I>,
+    work: impl Fn(I, &CancelToken) -> T,
+    mut take: impl FnMut(T) -> Result<(), E>,
+    mut watch: impl FnMut() -> Result<(), E>,
+) -> Result<(), E> {
+    let token = CancelToken::new();
+    items.try_for_each(|item| watch().and_then(|()| take(work(item, &token))))
 }
 
 /// Runs `work` on another thread, and calls `watch` often on this one.

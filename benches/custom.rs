@@ -54,3 +54,25 @@ fn lookup(bencher: Bencher) {
     let look_up = || states.iter().filter_map(|&state| table.plies(state)).sum::<u32>();
     bencher.counter(ItemsCount::new(states.len())).bench_local(look_up);
 }
+
+/// `noughts check` on a million lines, all valid: the states of a custom game, beside boards of 3x3.
+#[cfg(feature = "cli")]
+#[divan::bench(args = ["--table=examples/three-marks/three-marks.table", "--game=3x3k3"], sample_count = 5)]
+fn check_with_the_command(bencher: Bencher, table: &str) {
+    use std::process::{Command, Stdio};
+
+    const LINES: usize = 1_000_000;
+    let command = |name| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_noughts"));
+        command.args([name, table]).stderr(Stdio::null());
+        command
+    };
+    let export = String::from_utf8(command("export").output().unwrap().stdout).unwrap();
+    let valid: Vec<_> = export.lines().skip(1).map(|row| row.split(',').next().unwrap()).collect();
+    let (mut rng, input) = (fastrand::Rng::with_seed(0), tempfile::NamedTempFile::new().unwrap());
+    let lines: Vec<_> = (0..LINES).map(|_| valid[rng.usize(..valid.len())]).collect();
+    std::fs::write(&input, lines.join("\n")).unwrap();
+    let mut check = command("check");
+    check.args(["--json", "--file"]).arg(input.path()).stdout(Stdio::null());
+    bencher.counter(ItemsCount::new(LINES)).bench_local(|| assert!(check.status().unwrap().success()));
+}

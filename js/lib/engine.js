@@ -6,13 +6,13 @@ import { NoughtsError } from "./error.js";
  * All that it takes to start an engine. It can be sent to a worker.
  * @typedef {object} Setup
  * @property {WebAssembly.Module} module
- * @property {string} game
+ * @property {string} [game] Without one, the table is that of a custom game.
  * @property {Uint8Array} [table]
  * @property {string} [origin] Where the table came from.
  * @property {string[]} [stored] The games that a menu is to offer with a table.
  */
 
-/** @typedef {"start" | "open_table" | "ask"} Entry */
+/** @typedef {"start" | "open_table" | "ask" | "open_custom" | "custom_stats" | "look_up"} Entry */
 /** @typedef {Record<Entry | "length", () => number> & {buffer(length: number): number, memory: WebAssembly.Memory}} Exports */
 
 const ANSWERED = 0;
@@ -35,12 +35,13 @@ export class Engine {
 
   /**
    * @param {string} request Such as `solve?moves=4453`.
-   * @returns {any} The answer of that route.
+   * @param {Entry} entry
+   * @returns {any} The answer.
    */
-  ask(request) {
+  ask(request, entry = "ask") {
     this.#exports ??= instantiate(this.#setup);
     try {
-      return JSON.parse(call(this.#exports, "ask", encoder.encode(request)));
+      return JSON.parse(call(this.#exports, entry, encoder.encode(request)));
     } catch (error) {
       // A trap leaves the memory in no known state, so the next call gets a new instance.
       if (error instanceof NoughtsError && error.code === "engine") this.#exports = undefined;
@@ -58,8 +59,8 @@ function instantiate({ module, game, table, origin, stored = [] }) {
     throw new NoughtsError("engine", `cannot start the WebAssembly module: ${cause}`, { cause });
   }
   const seed = Math.floor(Math.random() * Number.MAX_SAFE_INTEGER);
-  call(exports, "start", encoder.encode(JSON.stringify({ game, origin, seed, stored })));
-  if (table) call(exports, "open_table", table);
+  if (game !== undefined) call(exports, "start", encoder.encode(JSON.stringify({ game, origin, seed, stored })));
+  if (table) call(exports, game === undefined ? "open_custom" : "open_table", table);
   return exports;
 }
 

@@ -21,26 +21,50 @@ let packaged;
  * @param {Tables} tables
  * @returns {Promise<{setup: Setup, rules: Rules}>}
  */
-export async function gather(game, { table, wasm, assets, signal, onProgress, ...others }, tables) {
+export async function gather(game, { table, wasm, ...options }, tables) {
   if (typeof game !== "string") throw new NoughtsError("refused", `a game is named by a string, such as "connect-four"`);
-  for (const name in others) throw new NoughtsError("refused", `load takes table, wasm, assets, signal and onProgress, but not ${name}`);
-  if (onProgress !== undefined && typeof onProgress !== "function") throw new NoughtsError("refused", "onProgress is not a function");
-  signal?.throwIfAborted();
-
-  const files = new Files({ assets, signal, onProgress });
-  const readTable = (/** @type {string} */ name) => {
+  const files = filesFor("load takes table", options);
+  const tableOf = (/** @type {string} */ name) => {
     const source = table === undefined && Object.hasOwn(tables, name) ? tables[name] : table;
-    return source === false || source === undefined ? undefined : files.read(source, "table");
+    return source === false || source === undefined ? undefined : readTable(source, files);
   };
   // Only the module knows every spelling of a name, but the usual ones need not wait for it.
-  const early = readTable(game);
+  const early = tableOf(game);
   early?.catch(() => {});
-  const module = wasm === undefined ? (packaged ??= await compile(CODE, files)) : await compile(wasm, files);
+  const module = await moduleOf(wasm, files);
   const rules = rulesOf(new Engine({ module, game }));
-  const { bytes, origin } = (await (early ?? readTable(rules.name))) ?? {};
-  signal?.throwIfAborted();
-  if (bytes && bytes.length > MAX_TABLE_BYTES) throw new NoughtsError("table", "a table may have up to 1 GB");
+  const { bytes, origin } = (await (early ?? tableOf(rules.name))) ?? {};
+  options.signal?.throwIfAborted();
   return { setup: { module, game: rules.name, table: bytes, origin }, rules };
+}
+
+/**
+ * @param {string} takes The call and its own option, to refuse any other.
+ * @param {Omit<LoadOptions, "table" | "wasm">} options
+ */
+export function filesFor(takes, { assets, signal, onProgress, ...others }) {
+  for (const name in others) throw new NoughtsError("refused", `${takes}, wasm, assets, signal and onProgress, but not ${name}`);
+  if (onProgress !== undefined && typeof onProgress !== "function") throw new NoughtsError("refused", "onProgress is not a function");
+  signal?.throwIfAborted();
+  return new Files({ assets, signal, onProgress });
+}
+
+/**
+ * @param {Source} source
+ * @param {Files} files
+ */
+export async function readTable(source, files) {
+  const table = await files.read(source, "table");
+  if (table.bytes.length > MAX_TABLE_BYTES) throw new NoughtsError("table", "a table may have up to 1 GB");
+  return table;
+}
+
+/**
+ * @param {LoadOptions["wasm"]} wasm
+ * @param {Files} files
+ */
+export async function moduleOf(wasm, files) {
+  return wasm === undefined ? (packaged ??= await compile(CODE, files)) : compile(wasm, files);
 }
 
 /**

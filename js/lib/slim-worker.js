@@ -7,6 +7,7 @@ import { request, requestAbout } from "./request.js";
 import { gather } from "./setup.js";
 
 export { NoughtsError } from "./error.js";
+export { openTable } from "./table.js";
 
 /**
  * @param {string} game

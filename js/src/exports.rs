@@ -45,6 +45,21 @@ extern "C" fn ask() -> Status {
     reply(crate::ask(&BUFFER.take()))
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn open_custom() -> Status {
+    reply(crate::custom::open(BUFFER.take()))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn custom_stats() -> Status {
+    reply(crate::custom::stats())
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn look_up() -> Status {
+    reply(crate::custom::look_up(&BUFFER.take()))
+}
+
 /// What the buffer holds after a call: the answer, or the message of an error.
 #[repr(u32)]
 enum Status {

@@ -1,5 +1,6 @@
 //! The WebAssembly half of the JavaScript package. An instance answers the questions of `noughts serve`, for one game.
 
+mod custom;
 mod exports;
 
 use std::cell::RefCell;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
-import { cpSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { after, test } from "node:test";
 import * as esbuild from "esbuild";
@@ -8,7 +8,7 @@ import { chromium } from "playwright-core";
 import * as vite8 from "vite";
 import * as vite7 from "vite7";
 import { host } from "./host.js";
-import { installed, project, write } from "./installed.js";
+import { ROOT, installed, project, write } from "./installed.js";
 import { examples } from "./manual.js";
 
 const browser = await chromium.launch({ executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() });
@@ -81,6 +81,12 @@ for (const [way, serve] of Object.entries(WAYS)) {
         return [meanwhile, await search, (await game.check({ moves: [0] })).to_move];
       });
       assert.deepEqual(seen, ["x-wins", "AbortError", "o"]);
+    });
+
+    await t.test("the table of a custom game answers", async () => {
+      const url = `data:;base64,${readFileSync(join(ROOT, "tests/data/formats/v4-chain.table"), "base64")}`;
+      const lookUp = async (url) => (await window.direct.openTable(url)).lookup(69_999n);
+      assert.deepEqual(await page.evaluate(lookUp, url), { value: 1, score: 1, plies: 1 });
     });
     assert.deepEqual(faults, []);
   });

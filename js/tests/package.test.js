@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { cpSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -23,6 +23,7 @@ test("the tarball has a README, with no link that leads out of it", () => {
 test("the manual's programs print what their comments say", () => {
   const programs = examples("js");
   assert(programs.length > 0);
+  cpSync(join(ROOT, "examples/three-marks/three-marks.table"), join(project, "three-marks.table"));
   for (const program of programs) {
     const expected = [...program.matchAll(/console\.log\(.*\); +\/\/ (.*)/g)].map(([, line]) => `${line}\n`);
     assert.equal(run(process.execPath, write("example.js", program)), expected.join(""));
@@ -32,7 +33,7 @@ test("the manual's programs print what their comments say", () => {
 test("the types accept what the manual does, and refuse mistakes", () => {
   const program = `
     import { load, NoughtsError, type Cell, type Level } from "noughts";
-    import { load as loadInWorker } from "noughts/worker";
+    import { load as loadInWorker, openTable } from "noughts/worker";
     import table from "noughts/tables/connect-four";
     const [game, threaded] = [await load("connect-four"), await loadInWorker("connect-four", { table: false })];
     const level: Level = "medium";
@@ -41,6 +42,10 @@ test("the types accept what the manual does, and refuse mistakes", () => {
     const solution = game.solve([[1, -1], [0, 0]]);
     console.log(better, action + game.cols, solution.valid ? solution.best : solution.message, NoughtsError.name);
     await (await import("noughts/slim/worker")).load("connect-four", { table, worker: "t.js", onProgress: ({ total }) => total + 1 });
+    const own = await openTable("own.table", { canonical: (state) => state & 1n });
+    console.log(own.lookup(1n)?.score, own.stats().unfinished.wins);
+    // @ts-expect-error
+    own.lookup("1").value;
     // @ts-expect-error
     game.move("", { level: "expert" });
     // @ts-expect-error

@@ -139,4 +139,35 @@ export interface Stats {
   plies?: number;
 }
 
+/** The result of a custom game's state under perfect play, for the player to move. */
+export interface Entry {
+  value: 1 | 0 | -1;
+  /** The margin of the win, or if negative of the loss. */
+  score: number;
+  /** The moves of both players until the end. A draw has none. */
+  plies: number | null;
+}
+
+/** Some states, by their value for the player to move. */
+export interface Counts {
+  wins: number;
+  losses: number;
+  draws: number;
+}
+
+/** The figures of a custom game. `value`, `score` and `plies` are those of its start. */
+export interface TableStats {
+  game: string;
+  positions: number;
+  /** Whether the table keeps only representatives. A file of format 3 does not say. */
+  up_to_symmetry: boolean | null;
+  value: "win" | "loss" | "draw";
+  score: number;
+  plies: number | null;
+  unfinished: Counts;
+  finished: Counts;
+  /** The greatest distance of any state. */
+  longest: number;
+}
+
 export {};

@@ -1,4 +1,4 @@
-import type { Brief, Cell, Check, ChosenMove, Level, Player, Puzzle, Review, Solution, Stats } from "./answers.js";
+import type { Brief, Cell, Check, ChosenMove, Entry, Level, Player, Puzzle, Review, Solution, Stats, TableStats } from "./answers.js";
 
 export type * from "./answers.js";
 
@@ -115,6 +115,24 @@ export interface Game extends Rules {
  * @param game A name such as `connect-four`, `gomoku` or `4x5k4-gravity`. The default is tic-tac-toe.
  */
 export function load(game?: string, options?: LoadOptions): Promise<Game>;
+
+/** A state of a custom game: a whole number below 2^64. A string is decimal, or hexadecimal after `0x`. */
+export type State = bigint | number | string;
+
+export interface TableOptions extends Omit<LoadOptions, "table"> {
+  /** Gives the representative of a state, as it did when the table was made. A table without symmetries needs none. */
+  canonical?: (state: bigint) => bigint;
+}
+
+/** The table of a custom game. Its calls answer at once, on the caller's thread. */
+export interface Table {
+  /** Gives null if the state is not reachable. It throws if only `canonical` could tell, and none was given. */
+  lookup(state: State): Entry | null;
+  stats(): TableStats;
+}
+
+/** Fetches or reads the table of a custom game, as Rust or Python has saved it. */
+export function openTable(table: Source, options?: TableOptions): Promise<Table>;
 
 /**
  * - `refused`: the input is bad, or asks for more than the budget covers.

@@ -2,7 +2,7 @@ import type { Brief, Check, ChosenMove, Puzzle, Review, Solution, Stats } from "
 import type { CheckOptions, LoadOptions, MoveOptions, Moves, Position, PuzzleOptions, Rules, SolveOptions } from "./index.js";
 
 export type * from "./index.js";
-export { NoughtsError } from "./index.js";
+export { NoughtsError, openTable } from "./index.js";
 
 export interface Abortable {
   /** Rejects the call with the signal's reason, and stops its search. */

@@ -90,9 +90,9 @@ impl From<TableError> for Raised {
             TableError::Unreadable { origin: Origin::File(path), cause, .. } => {
                 os_error(&cause, &path, message)
             }
-            TableError::WrongGame { .. } => bad_value(message),
-            TableError::Custom(_) => bad_value(format!("{message}: noughts.CustomTable.open reads it")),
-            TableError::NotCustom(_) => bad_value(format!("{message}: noughts.Table.open reads it")),
+            TableError::WrongGame { .. } | TableError::Custom(_) | TableError::NotCustom(_) => {
+                bad_value(message)
+            }
             _ => class::DamagedTableError::new_err(message),
         })
     }

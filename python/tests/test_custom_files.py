@@ -156,8 +156,8 @@ def test_a_policy_that_plays_one_seat_is_shown_only_that_seats_states():
 @pytest.mark.parametrize(
     ("call", "advice"),
     [
-        (lambda path: noughts.Table.open(path), "CustomTable.open reads it"),
-        (lambda _: noughts.CustomTable.open(FORMATS / "v1-3x3k3.table"), "Table.open reads it"),
+        (lambda path: noughts.Table.open(path), "noughts.CustomTable.open"),
+        (lambda _: noughts.CustomTable.open(FORMATS / "v1-3x3k3.table"), "noughts.Table.open"),
         (lambda path: noughts.CustomTable.open(path).best(0x123), "moves= and result="),
         (lambda path: noughts.CustomTable.open(path).value(START), "encode="),
         (lambda path: noughts.CustomTable.open(path, **RULES).witness(START), "start="),

@@ -6,6 +6,7 @@ use super::args::{GameArgs, TurnArgs};
 use super::batch::{self, InputArgs};
 use super::draw;
 use super::output::{self, Exit, Screen};
+use super::states;
 use crate::table::Check;
 
 /// Could this board arise in a legal game?
@@ -30,7 +31,10 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args, given: &[String]) -> anyhow::Result<Exit> {
+    if let Some(table) = args.game.custom()? {
+        return states::lookup::run(table, args.input, given);
+    }
     let referee = args.turn.apply(args.game.referee()?).witness(args.witness).explain(args.explain);
     let (json, screen) = (args.input.json, Screen::detect());
     batch::run(args.input, referee.game(), &args.turn, usize::MAX, |entry, is_alone, out| {

@@ -1,6 +1,8 @@
-//! Hints in the terms of the command.
+//! Flags by their names, and hints in the terms of the command.
 
 use std::error::Error;
+
+use clap::parser::ValueSource;
 
 use crate::audit::AuditError;
 use crate::generate::GenerateError;
@@ -32,6 +34,17 @@ impl Terms for Flags {
     fn generating(&self, game: &str) -> String {
         format!("`noughts generate --game {game}`")
     }
+}
+
+/// The flags that the user gave to the subcommand of `cli`, each by its long name.
+pub fn given(cli: &clap::Command, matches: &clap::ArgMatches) -> Vec<String> {
+    let Some((name, matches)) = matches.subcommand() else { return Vec::new() };
+    let is_given = |arg: &&clap::Arg| {
+        let id = matches.ids().find(|&id| id == arg.get_id());
+        id.is_some_and(|id| matches.value_source(id.as_str()) == Some(ValueSource::CommandLine))
+    };
+    let arguments = cli.find_subcommand(name).into_iter().flat_map(clap::Command::get_arguments);
+    arguments.filter(is_given).filter_map(|arg| Some(format!("--{}", arg.get_long()?))).collect()
 }
 
 /// An error that ends the command, with each of its causes and their hints.

@@ -27,13 +27,14 @@ mod regenerate;
 mod serve;
 mod solve;
 mod spreadsheet;
+mod states;
 mod stats;
 mod verify;
 
 use std::ffi::OsString;
 use std::io::Write;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use output::Exit;
 
 /// Every reachable position of tic-tac-toe and its relatives, solved, in a table
@@ -71,20 +72,25 @@ enum Command {
 
 /// Runs the command that `args` name, with the program first, and gives its exit status.
 pub fn run_command(args: impl Iterator<Item = OsString>) -> u8 {
-    let result = match Cli::parse_from(hyphens::protect(&Cli::command(), args)).command {
-        Command::Generate(args) => generate::run(args),
-        Command::Check(args) => check::run(args),
-        Command::Solve(args) => solve::run(args),
-        Command::Play(args) => play::command::run(args),
-        Command::Stats(args) => stats::run(args),
-        Command::Verify(args) => verify::run(args),
-        Command::Audit(args) => audit::run(args),
-        Command::Export(args) => export::command::run(args),
-        #[cfg(feature = "serve")]
-        Command::Serve(args) => serve::command::run(args),
-        Command::Completions(args) => completions::run(args, Cli::command()),
-        Command::Man(args) => man::run(args, Cli::command()),
-    };
+    let mut cli = Cli::command();
+    let args = hyphens::protect(&cli, args);
+    let matches = cli.try_get_matches_from_mut(args).unwrap_or_else(|error| error.exit());
+    let given = flags::given(&cli, &matches);
+    let result =
+        match Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.format(&mut cli).exit()).command {
+            Command::Generate(args) => generate::run(args),
+            Command::Check(args) => check::run(args, &given),
+            Command::Solve(args) => solve::run(args, &given),
+            Command::Play(args) => play::command::run(args),
+            Command::Stats(args) => stats::run(args),
+            Command::Verify(args) => verify::run(args),
+            Command::Audit(args) => audit::run(args),
+            Command::Export(args) => export::command::run(args, &given),
+            #[cfg(feature = "serve")]
+            Command::Serve(args) => serve::command::run(args),
+            Command::Completions(args) => completions::run(args, Cli::command()),
+            Command::Man(args) => man::run(args, Cli::command()),
+        };
     let outcome = result.unwrap_or_else(|error| {
         if output::is_closed_pipe(&error) {
             return Exit::Agreed;

@@ -10,6 +10,7 @@ use super::draw::{self, choice_list, move_list};
 use super::flags::Flags;
 use super::output::{self, BAD, Exit, GOOD, Screen};
 use super::print::draw_grid;
+use super::states;
 use crate::api::{self, Answer, Detail, Solved};
 use crate::game::{Board, Player, Value};
 use crate::notation::InputEntry;
@@ -45,7 +46,10 @@ pub struct Args {
     input: InputArgs,
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args, given: &[String]) -> anyhow::Result<Exit> {
+    if let Some(table) = args.game.custom()? {
+        return states::lookup::run(table, args.input, given);
+    }
     let referee = args.turn.apply(args.game.referee()?).budget(args.budget);
     let (game, json, screen) = (referee.game(), args.input.json, Screen::detect());
     let detail = Detail { brief: args.brief, line: args.line };

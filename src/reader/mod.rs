@@ -54,7 +54,7 @@ pub(crate) mod record;
 pub(crate) mod sample;
 mod sheet;
 pub(crate) mod sniff;
-mod source;
+pub(crate) mod source;
 #[cfg(test)]
 mod tests;
 

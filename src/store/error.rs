@@ -67,7 +67,7 @@ pub enum ReadError {
     #[error("unknown format version {0}")]
     Version(u32),
     /// It is the table of a custom game, where that of a built-in one is wanted.
-    #[error("the table of a custom game")]
+    #[error("the table of a custom game (made from its rules, in Rust or Python)")]
     Custom,
     /// A check fails.
     #[error(transparent)]

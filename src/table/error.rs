@@ -40,10 +40,17 @@ pub enum TableError {
         version: u32,
     },
     /// The job needs a built-in game, and this is the table of a [custom](crate::custom) one.
-    #[error("{0} is the table of a custom game, and this needs that of a built-in one")]
+    #[error(
+        "{0} is the table of a custom game, and this needs that of a built-in one. The commands check, solve, export, \
+         stats and verify read it if no game is named, and so does openTable in JavaScript. To play, audit or \
+         regenerate it, use noughts::custom::Table in Rust or noughts.CustomTable.open in Python"
+    )]
     Custom(Origin),
     /// The job needs a custom game, and this is the table of a built-in one.
-    #[error("{0} is the table of a built-in game, and this needs that of a custom one")]
+    #[error(
+        "{0} is the table of a built-in game, and this needs that of a custom one. Read it with noughts::Table::open \
+         in Rust, noughts.Table.open in Python, or load(game, {{ table }}) in JavaScript"
+    )]
     NotCustom(Origin),
     /// The table fails a check.
     #[error("{origin} is damaged: {damage}; generate it again")]

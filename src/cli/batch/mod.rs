@@ -36,12 +36,13 @@ const CHUNK_CELLS: usize = 1 << 16;
 /// Where the boards come from.
 #[derive(clap::Args)]
 pub struct InputArgs {
-    /// Boards in any usual notation, such as XO./.X./...; with no board and no file, standard input is read
+    /// Boards in any usual notation, such as XO./.X./..., or numbers with the table of a custom game; with no board
+    /// and no file, standard input is read
     #[arg(value_name = "BOARD", value_parser = hyphens::reveal)]
-    boards: Vec<String>,
+    pub boards: Vec<String>,
     /// A file of boards: lines, grids, CSV, ARFF, JSON or JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
-    file: Vec<PathBuf>,
+    pub file: Vec<PathBuf>,
     /// A game's record, such as "1 1, 2 2, 1 2", "r1c1 r2c2", or with gravity 4453
     #[arg(long, value_name = "LIST", conflicts_with_all = ["boards", "file"])]
     moves: Option<String>,
@@ -49,7 +50,7 @@ pub struct InputArgs {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    notation: NotationArgs,
+    pub notation: NotationArgs,
 }
 
 /// Writes the answer for an entry, with a drawing if that is asked for, and gives its check.

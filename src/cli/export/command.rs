@@ -5,7 +5,9 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use indicatif::ProgressBar;
 
+use super::states::StateExport;
 use super::{ExportError, Format, Selection, Set, Written, forecast};
 use crate::cli::args::GameArgs;
 use crate::cli::encoder::Encoder;
@@ -14,6 +16,8 @@ use crate::cli::output::{self, Exit, Screen};
 use crate::cli::output_file::OutputFile;
 use crate::cli::progress;
 use crate::cli::protocol::Protocol;
+use crate::cli::states::refuse_others;
+use crate::custom::file::CustomFile;
 use crate::os;
 use crate::table::{Referee, TableError, Tablebase};
 use crate::text::{Counted, Escaped, Thousands, parse_range};
@@ -23,6 +27,9 @@ const DISTANCE_BUDGET: u64 = 20_000;
 
 /// No text of boards shrinks by more than this under gzip.
 const BEST_COMPRESSION: u64 = 50;
+
+/// The flags that suit the table of a custom game.
+const STATE_FLAGS: [&str; 6] = ["--table", "--format", "--json", "--sample", "--seed", "--output"];
 
 /// Write labelled boards as CSV, TSV or JSON, as a graph, or as a judge's input
 #[derive(clap::Args)]
@@ -155,7 +162,7 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<Exit> {
+pub fn run(args: Args, given: &[String]) -> anyhow::Result<Exit> {
     let path = args.output.as_deref().filter(|&path| path != Path::new("-"));
     let answers_path = args.answers.as_deref();
     let type_of = |path: Option<&Path>| path.map_or(Ok(FileType::default()), FileType::of);
@@ -166,6 +173,10 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let format = args.format()?;
     if let Format::Records(records) = format {
         file_type.records = Some(records);
+    }
+    if let Some(table) = args.game.custom()? {
+        refuse_others(&table, given, &STATE_FLAGS)?;
+        return export_states(&table.checked()?, &args, path, file_type);
     }
     let (selection, referee) = (args.selection(format)?, args.referee()?);
     if referee.opening_stats().is_some() && args.plies.is_none() && args.set.keeps_to_table() {
@@ -191,27 +202,73 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     let shrinks = file_type.is_gzip || answers_type.is_gzip;
     export.check_room(if shrinks { room.saturating_mul(BEST_COMPRESSION) } else { room })?;
 
-    // Rows on the screen show their own progress, and a bar would tear them.
-    let bar = (file.is_some() || !Screen::detect().is_terminal).then(|| progress::bar("exporting"));
-    bar.iter().for_each(|bar| bar.set_length(export.expected_rows()));
-    let progress = |rows| bar.iter().for_each(|bar| bar.set_position(rows));
+    let bar = bar(file.is_some(), export.expected_rows());
     let answers: Box<dyn Write> = match &answers_file {
         Some(answers) => Box::new(answers.as_file()),
         None => Box::new(io::sink()),
     };
     let (mut out, mut answers) =
         (Encoder::new(destination.as_file(), file_type), Encoder::new(answers, answers_type));
-    let written = export.write(&mut out, &mut answers, progress)?;
+    let written = export.write(&mut out, &mut answers, |rows| bar.set_position(rows))?;
     out.finish().and_then(|()| answers.finish()).map_err(ExportError::from)?;
     drop(bar);
 
     let noun = if format == Format::Dot { "board" } else { "row" };
     for (file, path) in file.zip(path).into_iter().chain(answers_file.zip(answers_path)) {
-        file.commit().with_context(|| cannot_write(path))?;
-        output::report(format_args!("wrote {} to {}", Counted(written.rows, noun), Escaped::path(path)));
+        commit(file, path, Counted(written.rows, noun))?;
     }
     report_incomplete(written, &referee);
     Ok(Exit::Agreed)
+}
+
+fn export_states(
+    table: &CustomFile,
+    args: &Args,
+    path: Option<&Path>,
+    file_type: FileType,
+) -> anyhow::Result<Exit> {
+    let Format::Records(records) = args.format()? else {
+        anyhow::bail!(
+            "{} is the table of a custom game, which holds no boards or moves, so --format and the name after -o must \
+             ask for csv, tsv, jsonl or json",
+            table.origin()
+        );
+    };
+    if let Some(keeps) = table.stats().up_to_symmetry.map_or(Some("may keep"), |it| it.then_some("keeps")) {
+        output::report(format_args!(
+            "note: the table {keeps} only one representative of each set of symmetric states, and no other is written"
+        ));
+    }
+    let export = StateExport::new(table, records, args.sample, args.seed);
+    let file = path.map(|path| create(path, Some(table.origin()), &[])).transpose()?;
+    let stdout = OutputFile::Stream(os::stdout_file()?);
+    let destination = file.as_ref().unwrap_or(&stdout);
+    export.check_room(destination.room()?.saturating_mul(if file_type.is_gzip {
+        BEST_COMPRESSION
+    } else {
+        1
+    }))?;
+
+    let (bar, mut out) = (bar(file.is_some(), export.rows), Encoder::new(destination.as_file(), file_type));
+    export.write(&mut out, |rows| bar.set_position(rows))?;
+    out.finish().map_err(ExportError::from)?;
+    drop(bar);
+    file.zip(path).map_or(Ok(()), |(file, path)| commit(file, path, Counted(export.rows, "row")))?;
+    Ok(Exit::Agreed)
+}
+
+fn bar(is_for_file: bool, rows: u64) -> ProgressBar {
+    // Rows on the screen show their own progress, and a bar would tear them.
+    let is_shown = is_for_file || !Screen::detect().is_terminal;
+    let bar = if is_shown { progress::bar("exporting") } else { ProgressBar::hidden() };
+    bar.set_length(rows);
+    bar
+}
+
+fn commit(file: OutputFile, path: &Path, written: Counted) -> anyhow::Result<()> {
+    file.commit().with_context(|| cannot_write(path))?;
+    output::report(format_args!("wrote {written} to {}", Escaped::path(path)));
+    Ok(())
 }
 
 /// Where `path` leads, though no file need be there yet.

@@ -6,6 +6,7 @@ mod error;
 mod forecast;
 mod row;
 mod selection;
+mod states;
 #[cfg(test)]
 mod tests;
 

@@ -227,17 +227,11 @@ fn the_command_reads_it_without_the_rules() {
         (&json!(true), &json!(2), &json!(0))
     );
 
-    for command in ["check --table table X........", "stats --table table --game 3x3k3", "generate -o table"]
-    {
-        sandbox.run(command).fails_with("table is the table of a custom game");
-    }
-    let mut bytes = sandbox.read("table");
-    assert_eq!(bytes, CHAIN);
-
+    let mut bytes = CHAIN.to_vec();
     *bytes.last_mut().unwrap() ^= 1;
     sandbox.write("table", &bytes);
-    for command in ["verify --table table", "stats --table table"] {
-        sandbox.run(command).fails_with("table is damaged: page 1 (near byte");
+    for command in ["verify", "stats", "check 0", "export"] {
+        sandbox.run(&format!("{command} --table table")).fails_with("table is damaged: page 1 (near byte");
     }
     // One win becomes a loss in the header.
     (bytes[36], bytes[44]) = (bytes[36] - 1, bytes[44] + 1);

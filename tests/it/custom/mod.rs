@@ -2,6 +2,7 @@
 
 mod audit;
 mod built_in;
+mod command;
 #[path = "../../../examples/dobutsu/rules.rs"]
 mod dobutsu;
 mod faults;

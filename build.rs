@@ -1,4 +1,5 @@
 //! Embeds each small table in `data/`. With none there the crate still builds, and can generate them.
+//! Without the feature `openings`, only the name of an opening table is kept, for errors to tell of it.
 
 use std::fmt::Write;
 use std::path::PathBuf;
@@ -21,7 +22,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         if let Some(name) = name.filter(|_| is_small) {
             // The script is not run again when the checkout moves, so the path is left to the compiler.
             let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/data/", {name:?})"#);
-            write!(list, "({name:?}, include_bytes!({path})),")?;
+            if name.ends_with(".opening.table") && !cfg!(feature = "openings") {
+                write!(list, "({name:?}, None),")?;
+            } else {
+                write!(list, "({name:?}, Some(include_bytes!({path}))),")?;
+            }
         }
     }
     Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("embedded.rs"), format!("&[{list}]"))?)

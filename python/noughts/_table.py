@@ -45,7 +45,7 @@ class Table:
 
     @classmethod
     def for_game(cls, game: str = "3x3k3") -> Table:
-        """The whole table of `game`: from the tables folder, else embedded, else up to 16 cells made at once.
+        """The whole table of `game`: built in, else from the tables folder, else up to 16 cells made at once.
 
         Raises `MissingTableError` if there is none, and `DamagedTableError` if the one there is damaged.
         """

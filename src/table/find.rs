@@ -13,8 +13,8 @@ use crate::os;
 use crate::search::MAX_EXACT_CELLS;
 use crate::store::{Medium, Origin, TableFile};
 
-/// The file name and the bytes of each table in `data/`.
-const EMBEDDED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+/// The file name and the bytes of each table in `data/`. Without the feature `openings`, those tables have no bytes.
+const EMBEDDED: &[(&str, Option<&[u8]>)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// The folder in which tables are looked for: `NOUGHTS_TABLES`, or else the platform's folder for data.
 fn tables_folder() -> Option<PathBuf> {
@@ -33,6 +33,11 @@ pub fn default_path(game: Game, plies: Option<usize>) -> Option<PathBuf> {
 
 fn path_in_folder(game: Game, suffix: &str) -> Option<PathBuf> {
     Some(tables_folder()?.join(format!("{game}{suffix}")))
+}
+
+fn embedded(game: Game, suffix: &str) -> Option<Option<&'static [u8]>> {
+    let name = format!("{game}{suffix}");
+    EMBEDDED.iter().find(|&&(embedded, _)| embedded == name).map(|&(_, bytes)| bytes)
 }
 
 /// A number that changes when a table of `game` in the tables folder comes, goes or changes.
@@ -114,12 +119,12 @@ impl TableFile {
         let is_absent =
             |error: io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
         let is_there = |path: &PathBuf| !fs::symlink_metadata(path).is_err_and(is_absent);
-        for suffix in suffixes {
-            let stored = path_in_folder(game, suffix).filter(is_there).map(|path| TableFile::at(&path));
-            let name = format!("{game}{suffix}");
-            let embedded = EMBEDDED.iter().find(|&&(embedded, _)| embedded == name);
-            let embedded =
-                embedded.map(|&(_, bytes)| TableFile::in_medium(Box::new(bytes), Origin::Embedded));
+        for &suffix in suffixes {
+            let embedded = embedded(game, suffix).flatten();
+            // No file can hold more than a whole table, so none may spoil it.
+            let path = path_in_folder(game, suffix).filter(|_| suffix == OPENING || embedded.is_none());
+            let stored = path.filter(is_there).map(|path| TableFile::at(&path));
+            let embedded = embedded.map(|bytes| TableFile::in_medium(Box::new(bytes), Origin::Embedded));
             if let Some(file) = deepest(game, embedded.into_iter().chain(stored))? {
                 return Ok(file);
             }

@@ -36,7 +36,7 @@ impl TryFrom<Tablebase> for Table {
 }
 
 impl Table {
-    /// The table of `game`: from the tables folder, else embedded, else up to 16 cells generated in memory.
+    /// The table of `game`: the built-in one, else from the tables folder, else up to 16 cells generated in memory.
     ///
     /// The folder is `NOUGHTS_TABLES`, by default `noughts` in the platform's folder for data.
     ///

@@ -108,11 +108,22 @@ fn a_file_that_shrinks_or_is_overwritten_while_open_gives_errors() {
 #[test]
 fn a_damaged_table_is_no_reason_to_try_the_next_source() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate").exits(0);
-    let mut bytes = sandbox.read("tables/3x3k3.table");
+    sandbox.run("generate --game 3x3k2").exits(0);
+    let mut bytes = sandbox.read("tables/3x3k2.table");
     *bytes.last_mut().unwrap() ^= 1;
-    sandbox.write("tables/3x3k3.table", bytes);
-    assert_eq!(sandbox.run("check X../.../...").fails_with("3x3k3.table is damaged").stdout, "");
+    sandbox.write("tables/3x3k2.table", bytes);
+    assert_eq!(sandbox.run("check --game 3x3k2 X../.../...").fails_with("3x3k2.table is damaged").stdout, "");
+}
+
+#[test]
+fn no_stray_file_spoils_a_whole_table_that_is_built_in() {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("tables")).unwrap();
+    sandbox.write("tables/3x3k3.opening.table", "not a table");
+    for stray in [Vec::new(), b"not a table".to_vec(), bytes_of("2x2k2", false)] {
+        sandbox.write("tables/3x3k3.table", stray);
+        assert_eq!(sandbox.run("check --json X../.../...").exits(0).json()["source"], "table");
+    }
 }
 
 #[test]

@@ -45,8 +45,8 @@ fn a_missing_foreign_or_misplaced_table_is_an_error() {
 
     sandbox.run("generate --game 2x2k2").exits(0);
     sandbox.run("stats --game 3x3k3 --table tables/2x2k2.table").fails_with("is for 2x2k2");
-    fs::rename(sandbox.path("tables/2x2k2.table"), sandbox.path("tables/3x3k3.table")).unwrap();
-    sandbox.run("check X../.../...").fails_with("is for 2x2k2");
+    fs::rename(sandbox.path("tables/2x2k2.table"), sandbox.path("tables/3x3k2.table")).unwrap();
+    sandbox.run("check --game 3x3k2 X../.../...").fails_with("is for 2x2k2");
 }
 
 #[test]

@@ -181,10 +181,11 @@ fn only_the_perfect_player_speaks_of_guesses() {
 fn two_people_need_no_table() {
     let sandbox = Sandbox::new();
     std::fs::create_dir(sandbox.path("tables")).unwrap();
-    sandbox.write("tables/3x3k3.table", "not a table");
-    assert_ends(&play_in(&sandbox, "", "1 1\n2 1\n1 2\n2 2\n1 3"), "X wins.");
-    let hinted = play_in(&sandbox, "", "hint\n1 1\n2 1\n1 2\n2 2\n1 3").fails_with("3x3k3.table");
+    sandbox.write("tables/3x4k3.table", "not a table");
+    let play = |flags: &str, input| play_in(&sandbox, &format!("--game 3x4k3 {flags}"), input);
+    assert_ends(&play("", "1 1\n2 1\n1 2\n2 2\n1 3"), "X wins.");
+    let hinted = play("", "hint\n1 1\n2 1\n1 2\n2 2\n1 3").fails_with("3x4k3.table");
     assert!(hinted.stdout.ends_with("X wins.\n"));
-    play_in(&sandbox, "--table tables/3x3k3.table", "").fails_with("3x3k3.table");
-    play_in(&sandbox, "--x perfect", "").fails_with("3x3k3.table");
+    play("--table tables/3x4k3.table", "").fails_with("3x4k3.table");
+    play("--x perfect", "").fails_with("3x4k3.table");
 }

@@ -1,9 +1,5 @@
 //! What neither the standard library nor a crate offers on every system. Each has a file with the same names.
 
-#[cfg(feature = "cli")]
-pub mod children;
-#[cfg(feature = "cli")]
-pub mod confine;
 pub mod machine;
 #[cfg(unix)]
 mod unix;

@@ -66,16 +66,6 @@ pub fn sync(file: &File) -> io::Result<()> {
     file.sync_all()
 }
 
-#[cfg(feature = "cli")]
-pub fn nameless_file(_: &Path) -> Option<File> {
-    None
-}
-
-#[cfg(feature = "cli")]
-pub fn give_name(_: &File, _: &Path) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
-}
-
 pub fn is_ram_disk(_: &Path) -> bool {
     false
 }
@@ -83,15 +73,4 @@ pub fn is_ram_disk(_: &Path) -> bool {
 #[cfg(feature = "cli")]
 pub fn stdout_file() -> io::Result<File> {
     Ok(std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?.into())
-}
-
-/// Only a path can be asked.
-#[cfg(feature = "cli")]
-pub fn free_space_beside(_: &File) -> io::Result<Option<u64>> {
-    Ok(None)
-}
-
-#[cfg(feature = "cli")]
-pub fn is_pipe(file: &Metadata) -> bool {
-    !file.is_file() && !file.is_dir()
 }

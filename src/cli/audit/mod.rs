@@ -2,6 +2,7 @@
 
 pub mod cases;
 mod groups;
+mod process;
 mod program;
 mod rules;
 mod solutions;

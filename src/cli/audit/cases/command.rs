@@ -135,7 +135,11 @@ fn add_sources(path: &Path, sources: &mut Vec<Source>) -> anyhow::Result<()> {
 
 /// Points `source` at a copy, if it cannot be read twice. The copy lasts as long as what this gives.
 fn copy_if_pipe(source: &mut Source) -> io::Result<Option<tempfile::NamedTempFile>> {
-    if source.path != Path::new("-") && !source.path.metadata().is_ok_and(|it| crate::os::is_pipe(&it)) {
+    #[cfg(unix)]
+    let is_pipe = |file: std::fs::Metadata| std::os::unix::fs::FileTypeExt::is_fifo(&file.file_type());
+    #[cfg(not(unix))]
+    let is_pipe = |file: std::fs::Metadata| !file.is_file() && !file.is_dir();
+    if source.path != Path::new("-") && !source.path.metadata().is_ok_and(is_pipe) {
         return Ok(None);
     }
     let mut copy = tempfile::NamedTempFile::new()?;

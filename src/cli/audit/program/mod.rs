@@ -17,7 +17,6 @@
 //! pipes        moves its bytes without ever blocking
 //! feed         its input, written as it is taken
 //! transcript   its output, cut into replies
-//! supervisor   signals, and the end of every process
 //! ```
 
 mod batches;
@@ -37,7 +36,6 @@ mod recorder;
 mod run;
 mod sandbox;
 mod shell;
-mod supervisor;
 mod transcript;
 
 use std::ffi::OsString;
@@ -53,15 +51,15 @@ pub(super) use moves::what_is_lost;
 pub(super) use run::run_to_end;
 pub(super) use sandbox::Sandbox;
 pub use shell::shell_command;
-pub(super) use supervisor::Supervisor;
 
 use crate::audit::plan::{Audit, AuditError, Scope};
 use crate::audit::report::Report;
+use crate::cli::audit::process::Supervisor;
+use crate::cli::audit::process::confine::PrivateFolder;
 use crate::cli::flags::Flags;
 use crate::cli::protocol::Protocol;
 use crate::hint::Terms;
 use crate::oracle::OracleError;
-use crate::os::confine::PrivateFolder;
 use crate::table::AnswerError;
 use crate::text::Escaped;
 

@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 
 use super::budget::{LEAST_SLEEP, Overspent};
 use super::sandbox::{DISK, Sandbox};
+use crate::cli::audit::process::children::Usage;
+use crate::cli::audit::process::confine;
 use crate::game::{Board, Player};
-use crate::os::children::Usage;
-use crate::os::confine;
 use crate::text::{Bytes, Thousands};
 
 const INTERVAL: Duration = Duration::from_millis(50);

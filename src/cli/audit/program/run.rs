@@ -6,10 +6,10 @@
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
+use super::Supervisor;
 use super::feed::Feed;
 use super::monitor::{Limit, Monitor};
 use super::pipes::Pipes;
-use super::supervisor::Supervisor;
 use super::transcript::{Reply, Transcript};
 use super::{Program, ProgramError};
 use crate::game::Game;

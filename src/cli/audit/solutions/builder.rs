@@ -14,9 +14,10 @@ use super::cs50::Function;
 use super::language::Step;
 use super::submission::{NoSource, Source, Submission};
 use super::toolchain::{Installation, Tool, Toolchain};
-use crate::cli::audit::program::{Budget, Overspent, Program, ProgramError, Sandbox, Supervisor, run_to_end};
+use crate::cli::audit::process::Supervisor;
+use crate::cli::audit::process::confine::{PrivateFolder, Readable};
+use crate::cli::audit::program::{Budget, Overspent, Program, ProgramError, Sandbox, run_to_end};
 use crate::game::Game;
-use crate::os::confine::{PrivateFolder, Readable};
 
 const COMPILE_TIMEOUT: Duration = Duration::from_secs(60);
 /// A compiler gets at least this, however little the solutions get.

@@ -40,7 +40,8 @@ use graded::{Assessment, Graded, GradedFunction, Mark};
 use strum::VariantArray;
 use submission::Submission;
 
-use super::program::{ClaimJudge, Examination, Judge, Limits, Program, ProgramError, Supervisor, TIMEOUT};
+use super::process::Supervisor;
+use super::program::{ClaimJudge, Examination, Judge, Limits, Program, ProgramError, TIMEOUT};
 use crate::audit::plan::{Audit, Scope};
 use crate::cli::protocol::Protocol;
 use crate::game::Player;

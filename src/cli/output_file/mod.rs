@@ -2,6 +2,10 @@
 //!
 //! `atomic-write-file` would refuse a folder that cannot be read or synced, such as a drop box or an SMB share.
 
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
 use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -32,7 +36,7 @@ impl OutputFile {
         if inputs.iter().any(is_target) {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is also an input"));
         }
-        if let Some(draft) = os::nameless_file(folder_of(&target)) {
+        if let Some(draft) = system::nameless_file(folder_of(&target)) {
             return Ok(OutputFile::Whole { draft, name: None, target });
         }
         // Say that the folder is missing, and not a temporary file that nobody asked for.
@@ -49,7 +53,7 @@ impl OutputFile {
             None => {
                 // The long wait comes while a signal still leaves nothing behind.
                 os::sync(&draft)?;
-                let give_name = |name: &Path| os::give_name(&draft, name);
+                let give_name = |name: &Path| system::give_name(&draft, name);
                 tempfile::Builder::new().make_in(folder_of(&target), give_name)?.into_temp_path()
             }
         };
@@ -63,7 +67,7 @@ impl OutputFile {
         match self {
             OutputFile::Whole { target, .. } => os::machine::disk(folder_of(target), 0),
             OutputFile::Stream(file) if file.metadata().is_ok_and(|found| found.is_file()) => {
-                let limits = [os::free_space_beside(file)?, os::process_limits().file_size];
+                let limits = [system::free_space_beside(file)?, os::process_limits().file_size];
                 Ok(limits.into_iter().flatten().min().unwrap_or(u64::MAX))
             }
             OutputFile::Stream(_) => Ok(u64::MAX),

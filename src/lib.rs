@@ -23,13 +23,8 @@
 //! | test your own checker on every board | [`audit`] |
 //! | label boards, make puzzles, measure an agent, or test an environment | [`oracle`] |
 //!
-//! The default features build the `noughts` command. A library that depends on this one can turn them off.
-
-// What nothing uses is still found, in the default build.
-#![cfg_attr(
-    not(feature = "serve"),
-    allow(dead_code, unused_imports, reason = "only the command uses some parts")
-)]
+//! The default features build the `noughts` command, which a library that depends on this one can turn off. The
+//! feature `openings` builds in the opening tables of Connect Four and four other boards, which take 7 MB.
 
 mod api;
 pub mod audit;

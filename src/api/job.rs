@@ -129,34 +129,3 @@ fn may_search(referee: &Referee, entry: &InputEntry) -> bool {
     referee.game().cell_count() > MAX_EXACT_CELLS
         && referee.opening_stats().is_none_or(|stats| marks >= stats.kept_plies)
 }
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::api::Service;
-    use crate::game::Game;
-    use crate::store::TableFile;
-    use crate::table::Tablebase;
-
-    #[test]
-    fn only_what_may_search_is_slow() {
-        let service =
-            Service::with_table(Tablebase::new(TableFile::generated(Game::TIC_TAC_TOE).unwrap()).unwrap());
-        for (route, question, is_slow) in [
-            (Route::Solve, json!({"moves": "r1c1 r2c2"}), false),
-            (Route::Solve, json!({"game": "connect-four", "moves": "4453"}), false),
-            (Route::Solve, json!({"game": "connect-four", "moves": "225257625346"}), true),
-            (Route::Solve, json!({"game": "connect-four", "moves": "4453", "line": "true"}), true),
-            (Route::Check, json!({"game": "connect-four", "moves": "225257625346224"}), false),
-            (Route::Check, json!({"game": "8x8k5-gravity", "board": ".".repeat(64)}), true),
-            (Route::Move, json!({"game": "8x8k5-gravity", "moves": "4"}), true),
-            (Route::Stats, json!({"game": "connect-four"}), false),
-        ] {
-            let job =
-                Job::prepare(&service, route, serde_json::from_value(question.clone()).unwrap()).unwrap();
-            assert_eq!(job.is_slow, is_slow, "{route:?} {question}");
-        }
-    }
-}

@@ -8,17 +8,14 @@ mod error;
 mod host;
 mod job;
 mod one_game;
-mod open_tables;
 mod page;
 mod paste;
 mod question;
-mod service;
 mod terms;
 
-pub use answer::{Answer, Detail, Solved, choose_move, solve};
+pub use answer::*;
 pub use error::ApiError;
 pub use host::Host;
 pub use job::Job;
 pub use one_game::OneGame;
 pub use question::{Question, Route};
-pub use service::Service;

@@ -1,32 +1,6 @@
-//! Hints in the terms of a request, of a call in JavaScript, and of the page.
+//! Hints in the terms of a call in JavaScript, and of the page.
 
 use crate::hint::{Setting, Terms};
-
-/// The parameters of the routes under `/api`.
-pub struct Parameters;
-
-impl Terms for Parameters {
-    fn setting(&self, setting: Setting, value: Option<&str>) -> Option<String> {
-        // A request can only lower the budget, and takes no files.
-        let is_parameter = matches!(
-            setting,
-            Setting::Game
-                | Setting::Moves
-                | Setting::ToMove
-                | Setting::Symbols
-                | Setting::Order
-                | Setting::MoveFormat
-        );
-        is_parameter.then(|| match value {
-            Some(value) => format!("{setting}={value}"),
-            None => setting.to_string(),
-        })
-    }
-
-    fn generating(&self, _: &str) -> String {
-        "running `noughts generate` for this game on the server".to_owned()
-    }
-}
 
 /// The arguments of the JavaScript package.
 pub struct Properties;

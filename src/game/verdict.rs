@@ -52,6 +52,10 @@ impl Verdict {
 
 /// What is said of a board: a set of verdicts, since most answers say less than the whole truth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the labels of a test file make some claims")
+)]
 pub enum Claim {
     /// It cannot arise.
     Invalid,

@@ -81,36 +81,6 @@ impl Reading {
         new.tried.push(flag.clone());
         Some(new)
     }
-
-    /// This reading with each of the `flags` whose setting is free.
-    pub fn with_all(&self, flags: impl IntoIterator<Item = Flag>) -> Reading {
-        flags.into_iter().fold(self.clone(), |reading, flag| reading.with(&flag).unwrap_or(reading))
-    }
-
-    /// All its flags but the game.
-    pub fn flags(&self) -> Vec<Flag> {
-        let name = |player: Player| player.to_string().to_lowercase();
-        let Options { dialect, encoding, label_column, symbols, order, move_format, .. } = &self.options;
-        let entry = self.options.entry_columns();
-        let all = [
-            (Setting::Dialect, dialect.map(|dialect| dialect.to_string())),
-            (entry.map_or(Setting::BoardColumn, |entry| entry.0), entry.map(|entry| entry.1.to_string())),
-            (Setting::Encoding, encoding.map(|encoding| encoding.0.name().to_lowercase())),
-            (Setting::Symbols, symbols.as_ref().map(|symbols| symbols.0.join(","))),
-            (Setting::Order, order.map(|order| order.to_string())),
-            (Setting::MoveFormat, move_format.map(|format| format.to_string())),
-            (
-                Setting::First,
-                self.first.map(|first| if let &[only] = first { name(only) } else { "either".into() }),
-            ),
-            (Setting::ToMove, self.to_move.map(name)),
-            (Setting::Label, self.label.clone()),
-            (Setting::LabelColumn, label_column.as_ref().map(ToString::to_string)),
-            (Setting::LabelView, self.view.map(|view| view.to_string())),
-            (Setting::LabelWords, self.words.as_ref().map(|words| words.0.join(","))),
-        ];
-        all.into_iter().filter_map(|(setting, value)| Some((setting, value?))).collect()
-    }
 }
 
 /// A flag for each of the `values`.

@@ -113,14 +113,23 @@ impl Fields {
         self.push(FieldRef { name, text, is_json: false, holds_entry });
     }
 
-    /// About how much memory they take.
-    pub fn bytes(&self) -> usize {
-        self.text.len() + size_of_val(&self.spans[..])
-    }
-
     #[inline]
     pub fn iter(&self) -> impl ExactSizeIterator<Item = FieldRef<'_>> + DoubleEndedIterator {
         self.spans.iter().map(|span| self.field(span))
+    }
+
+    #[inline]
+    fn field(&self, span: &Span) -> FieldRef<'_> {
+        let (name, text) = (span.name.clone().map(|name| &self.text[name]), &self.text[span.text.clone()]);
+        FieldRef { name, text, is_json: span.is_json, holds_entry: span.holds_entry }
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Fields {
+    /// About how much memory they take.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + size_of_val(&self.spans[..])
     }
 
     /// The field with this `name` that has `earlier` of the same name before it.
@@ -134,12 +143,6 @@ impl Fields {
             (own, name) => own.is_none() && name.is_none(),
         };
         self.spans.iter().filter(is_it).nth(earlier).map(|span| self.field(span))
-    }
-
-    #[inline]
-    fn field(&self, span: &Span) -> FieldRef<'_> {
-        let (name, text) = (span.name.clone().map(|name| &self.text[name]), &self.text[span.text.clone()]);
-        FieldRef { name, text, is_json: span.is_json, holds_entry: span.holds_entry }
     }
 }
 
@@ -159,7 +162,10 @@ pub struct Skipped {
 
 impl Skipped {
     const LISTED: usize = 20;
+}
 
+#[cfg(feature = "cli")]
+impl Skipped {
     /// Adds what was skipped in a `later` input.
     pub(crate) fn add(&mut self, later: &Skipped) {
         self.count += later.count;

@@ -1,5 +1,8 @@
 //! The first records of an input, from which its labels are sniffed and on which other readings are tried.
 
+// Only the command holds records back until it has an opinion of them.
+#![cfg(feature = "cli")]
+
 use std::io::{self, Read};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,6 +13,7 @@ use super::{InputError, RawRecord, Reader};
 use crate::game::Game;
 
 pub struct Sample {
+    pub reading: Reading,
     /// It has none if the input is refused at once, or if too little of it has come.
     pub layout: Option<Layout>,
     pub records: Vec<Result<RawRecord, InputError>>,
@@ -29,8 +33,7 @@ impl Sample {
         let is_sure = || is_whole || !has_ended.load(Relaxed);
         let mut reader = Reader::new(reading.game, reading.options.clone(), bytes.chain(End(&has_ended)));
         let records = std::iter::from_fn(|| reader.next_raw().filter(|_| is_sure())).take(length).collect();
-        let layout = reader.layout.take().map(|layout| Layout { reading: reading.clone(), ..layout });
-        Sample { layout, records, is_complete: is_sure() }
+        Sample { reading: reading.clone(), layout: reader.layout.take(), records, is_complete: is_sure() }
     }
 
     /// The records whose board or moves could be read.

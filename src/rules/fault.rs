@@ -128,7 +128,7 @@ impl Fault {
     }
 
     /// The same for any checker, with one scan of `board` between them.
-    pub(crate) fn verdicts(board: &Board) -> impl Fn(&Fault) -> FaultyStatus {
+    pub fn verdicts(board: &Board) -> impl Fn(&Fault) -> FaultyStatus {
         let facts = Facts::of(board);
         move |fault| (fault.judge)(board, facts)
     }

@@ -57,19 +57,6 @@ impl BoardSet {
         self
     }
 
-    /// Whether each board is followed by its symmetric images in the fixed order.
-    pub fn groups_images(&self) -> bool {
-        matches!(self, BoardSet::Reachable(slots) if slots.images > 1)
-    }
-
-    /// Whether some symmetric boards are left out that [`count`](Self::count) includes.
-    pub fn counts_images(&self) -> bool {
-        matches!(
-            self,
-            BoardSet::Reachable(TableSlots { images: 1, .. }) | BoardSet::All { group: Some(_), .. }
-        )
-    }
-
     /// The number of boards. Up to symmetry it may be only an upper bound.
     pub fn count(&self) -> u64 {
         if let BoardSet::Reachable(slots) = self { slots.positions } else { self.index_count() }
@@ -142,12 +129,6 @@ impl BoardSet {
         })
     }
 
-    /// A uniform sample of up to `size` boards, which is the same every time.
-    pub fn some(&self, game: Game, size: u64) -> Result<Vec<Board>, TableError> {
-        let batches = self.batches(Some(0), size).collect::<Result<Vec<_>, _>>()?;
-        Ok(batches.into_iter().flatten().map(|position| Board::from_position(game, position)).collect())
-    }
-
     /// The position at `index`, unless that is vacant.
     pub fn get(&self, index: u64) -> Result<Option<Position>, TableError> {
         Ok(match self {
@@ -157,6 +138,28 @@ impl BoardSet {
             }
             BoardSet::Listed { boards, .. } => boards[index as usize].position(),
         })
+    }
+}
+
+#[cfg(feature = "cli")]
+impl BoardSet {
+    /// Whether each board is followed by its symmetric images in the fixed order.
+    pub fn groups_images(&self) -> bool {
+        matches!(self, BoardSet::Reachable(slots) if slots.images > 1)
+    }
+
+    /// Whether some symmetric boards are left out that [`count`](Self::count) includes.
+    pub fn counts_images(&self) -> bool {
+        matches!(
+            self,
+            BoardSet::Reachable(TableSlots { images: 1, .. }) | BoardSet::All { group: Some(_), .. }
+        )
+    }
+
+    /// A uniform sample of up to `size` boards, which is the same every time.
+    pub fn some(&self, game: Game, size: u64) -> Result<Vec<Board>, TableError> {
+        let batches = self.batches(Some(0), size).collect::<Result<Vec<_>, _>>()?;
+        Ok(batches.into_iter().flatten().map(|position| Board::from_position(game, position)).collect())
     }
 }
 

@@ -14,17 +14,17 @@ use crate::search::MAX_EXACT_CELLS;
 use crate::store::{Medium, Origin, TableFile};
 
 /// The file name and the bytes of each table in `data/`. Without the feature `openings`, those tables have no bytes.
-const EMBEDDED: &[(&str, Option<&[u8]>)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
+pub const EMBEDDED: &[(&str, Option<&[u8]>)] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// The folder in which tables are looked for: `NOUGHTS_TABLES`, or else the platform's folder for data.
-fn tables_folder() -> Option<PathBuf> {
+pub fn tables_folder() -> Option<PathBuf> {
     let named = std::env::var_os("NOUGHTS_TABLES").filter(|folder| !folder.is_empty());
     named.map(PathBuf::from).or_else(|| Some(directories::BaseDirs::new()?.data_dir().join("noughts")))
 }
 
 /// How the name of a whole table ends, and that of an opening table.
-const WHOLE: &str = ".table";
-const OPENING: &str = ".opening.table";
+pub const WHOLE: &str = ".table";
+pub const OPENING: &str = ".opening.table";
 
 /// Where in the tables folder the whole table of `game` belongs, or its opening table of some `plies`.
 pub fn default_path(game: Game, plies: Option<usize>) -> Option<PathBuf> {
@@ -52,21 +52,6 @@ pub fn version_of_files(paths: impl IntoIterator<Item = PathBuf>) -> u64 {
         (fs::metadata(&path).ok().map(|file| (file.len(), os::last_change(&file))), path).hash(&mut hasher);
     }
     hasher.finish()
-}
-
-/// The games that have a table of either kind in the tables folder or in the program, in order.
-pub fn stored_games() -> Vec<Game> {
-    let files = tables_folder().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-    let in_folder = files.filter_map(|file| file.file_name().into_string().ok());
-    let game_of = |file: String| {
-        let name = [OPENING, WHOLE].iter().find_map(|suffix| file.strip_suffix(suffix))?;
-        name.parse().ok().filter(|game: &Game| game.to_string() == name)
-    };
-    let files = in_folder.chain(EMBEDDED.iter().map(|&(name, _)| name.to_owned()));
-    let mut games: Vec<Game> = files.filter_map(game_of).collect();
-    games.sort_unstable();
-    games.dedup();
-    games
 }
 
 /// Opens the file of a table of any format.

@@ -2,7 +2,7 @@
 
 mod check;
 mod error;
-mod find;
+pub mod find;
 mod grade;
 mod lookup;
 mod record;
@@ -11,7 +11,7 @@ mod solve;
 mod tablebase;
 
 pub use error::{AnswerError, TableError};
-pub use find::{default_path, open_file, stored_games, version_of_files, version_of_game};
+pub use find::{default_path, open_file, version_of_game};
 pub use grade::Grade;
 pub use lookup::Table;
 pub use record::{Brief, Check, MoveResult, PerfectPlay, Solution, Source, Turn};

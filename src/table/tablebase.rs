@@ -10,8 +10,8 @@ use crate::once::ForkSafeOnce;
 use crate::rules;
 use crate::search::{self, Analysis, Budget, Census, Distances, MAX_EXACT_CELLS, Outcome, Solver};
 use crate::store::{
-    CACHE_BYTES, Damage, Ending, Endings, Entries, Entry, Figures, Format, OpeningStats, Origin, ReadError,
-    Stats, TableFile,
+    Damage, Ending, Endings, Entries, Entry, Figures, Format, OpeningStats, Origin, ReadError, Stats,
+    TableFile,
 };
 
 /// The reachable positions of a game's [kept plies](Self::kept_plies), each with its value. It must not be asked
@@ -107,13 +107,6 @@ impl Tablebase {
             }
         };
         found().map_err(|error| self.failed(error))
-    }
-
-    /// The memory that it may come to hold.
-    pub(crate) fn most_bytes(&self) -> u64 {
-        let slots = self.file().slot_count();
-        // A small game has a byte a slot for its distances, beside its entries.
-        slots.min(CACHE_BYTES as u64) + if self.game().cell_count() <= MAX_EXACT_CELLS { slots } else { 0 }
     }
 
     #[inline]

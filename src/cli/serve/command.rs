@@ -4,7 +4,8 @@ use std::net::{AddrParseError, IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 
 use anyhow::Context;
 
-use crate::api::{Host, Service};
+use super::Service;
+use crate::api::Host;
 use crate::cli::args::GameArgs;
 use crate::cli::output::{self, Exit};
 use crate::table::Tablebase;

@@ -5,14 +5,17 @@
 //! page       the files of web/page
 //! routes     the questions of `crate::api`
 //!   queue    where their work runs, so that slow requests wait only for each other
+//!   service  the tables that answer them, of which `open_tables` keeps some open
 //! ```
 
 pub mod command;
 mod error;
 mod guard;
+mod open_tables;
 mod page;
 mod queue;
 mod routes;
+mod service;
 
 use std::io;
 use std::net::TcpListener;
@@ -20,8 +23,7 @@ use std::net::TcpListener;
 use axum::http::StatusCode;
 use axum::middleware;
 use error::HttpError;
-
-use crate::api::Service;
+use service::Service;
 
 /// Answers on `listener` until the process ends.
 ///

@@ -12,8 +12,9 @@ use axum::routing::get;
 use strum::VariantArray;
 
 use super::HttpError;
+use super::Service;
 use super::queue::Queue;
-use crate::api::{Job, Question, Route, Service};
+use crate::api::{Job, Question, Route};
 
 struct Server {
     service: Service,

@@ -8,7 +8,6 @@ use crate::notation::{InputEntry, ParseError};
 use crate::reader::reading::{Flag, Reading};
 use crate::reader::sniff::moves::Counting;
 use crate::reader::sniff::rivals;
-use crate::reader::{InputError, RawRecord};
 use crate::rules;
 
 /// The counts of one reading, and what else they suggest.
@@ -31,6 +30,7 @@ pub struct Trial {
     pub(super) leads: Vec<Flag>,
     pub counting: Counting,
     /// What the labels were taken for.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command reads labels"))]
     pub usual_label: Option<&'static str>,
 }
 
@@ -71,17 +71,6 @@ impl Trial {
         }
     }
 
-    /// The same for what a reader gives.
-    pub fn add_record(&mut self, record: &Result<RawRecord, InputError>, is_right: Option<bool>) {
-        match record {
-            Ok(RawRecord { line, entry: Err(error), .. }) => {
-                self.add_unreadable(format_args!("line {line}: {error}"), error);
-            }
-            Ok(record) => self.add(&record.entry, is_right),
-            Err(error) => self.add_problem(error, |reading| rivals::of_input(reading, error)),
-        }
-    }
-
     /// Notes how the moves of `entry` are numbered, if it is a game.
     pub fn count_moves(&mut self, entry: &InputEntry) {
         if let (InputEntry::Moves(moves), None) = (entry, self.reading.options.move_format) {
@@ -94,11 +83,11 @@ impl Trial {
         self.leads.extend(flags.into_iter().filter(|_| self.problem.is_none()));
     }
 
-    fn add_unreadable(&mut self, problem: impl Display, error: &ParseError) {
+    pub(super) fn add_unreadable(&mut self, problem: impl Display, error: &ParseError) {
         self.add_problem(problem, |reading| rivals::of_error(reading, error));
     }
 
-    fn add_problem(&mut self, problem: impl Display, leads: impl FnOnce(&Reading) -> Vec<Flag>) {
+    pub(super) fn add_problem(&mut self, problem: impl Display, leads: impl FnOnce(&Reading) -> Vec<Flag>) {
         if self.problem.is_none() {
             self.problem = Some((problem.to_string(), self.marks > 0 && self.bad == 0));
             self.leads.clear();
@@ -126,10 +115,6 @@ impl Trial {
             self.reading.tries(Setting::MovesColumn).is_some() && self.marks < 2 * self.records as usize;
         // The size of a board speaks for itself.
         self.marks > 0 && !is_id || matches!(self.reading.tried[..], [(Setting::Game, _)])
-    }
-
-    pub(super) fn is_much_bad(&self) -> bool {
-        self.bad > 0 && 4 * self.bad >= self.records
     }
 }
 

@@ -7,19 +7,16 @@ pub mod diagnosis;
 pub mod grid;
 mod header;
 pub mod json;
-pub mod labels;
 pub mod moves;
 pub mod names;
 pub mod rivals;
 mod sheet;
-mod spelling;
 
 use header::Header;
 
 use super::json::{is_certain, start_of_literal};
 use super::layout::{Above, Layout, Sheet};
 use super::placement::Placement;
-use super::reading::Reading;
 use super::sheet::arff;
 use super::{Input, InputError, count, prose};
 use crate::notation::split::split;
@@ -42,8 +39,7 @@ pub(super) fn layout(input: &mut Input) -> Result<Layout, InputError> {
     input.source.rewind();
     (input.count, input.blanks) = (None, 0);
     let above = sniffer.into_above(&input.notation, sheet.as_ref());
-    let reading = Reading::new(input.notation.game, input.notation.options.clone());
-    Ok(Layout { reading, dialect, above, sheet, labels: Vec::new() })
+    Ok(Layout { dialect, above, sheet })
 }
 
 type Form = (Dialect, Option<Sheet>);

@@ -1,6 +1,6 @@
 //! Whether moves count from 1 or from 0, as far as their numbers show it.
 
-use crate::game::{Game, ListedMove, MoveTarget};
+use crate::game::{Game, ListedMove};
 use crate::hint::Setting;
 use crate::notation::MoveFormat;
 use crate::reader::reading::{Flag, flags};
@@ -23,21 +23,10 @@ impl Counting {
         self.note(format, row == Some(0) || col == 0, row == Some(rows) || col == cols);
     }
 
-    /// Adds a move that is written as the number of a cell. Those have no usual start.
-    pub fn add_numbered_cell(&mut self, game: Game, listed: ListedMove) {
-        let last = MoveTarget::Cell { row: game.rows() as i64, col: game.cols() as i64 };
-        self.note(MoveFormat::Cell, true, listed.target == last);
-    }
-
     fn note(&mut self, format: MoveFormat, may_be_from_0: bool, is_last: bool) {
         self.format.get_or_insert(format);
         self.has_zero |= may_be_from_0;
         self.has_last |= is_last;
-    }
-
-    /// Whether more moves could put the usual reading in doubt.
-    pub fn is_open(&self) -> bool {
-        self.format.is_some() && !self.has_last
     }
 
     /// Whether only a flag can say where they start.
@@ -51,5 +40,19 @@ impl Counting {
             Setting::MoveFormat,
             self.format.iter().flat_map(|format| [format!("{format}"), format!("{format}-0")]),
         )
+    }
+}
+
+#[cfg(feature = "cli")]
+impl Counting {
+    /// Adds a move that is written as the number of a cell. Those have no usual start.
+    pub fn add_numbered_cell(&mut self, game: Game, listed: ListedMove) {
+        let last = crate::game::MoveTarget::Cell { row: game.rows() as i64, col: game.cols() as i64 };
+        self.note(MoveFormat::Cell, true, listed.target == last);
+    }
+
+    /// Whether more moves could put the usual reading in doubt.
+    pub fn is_open(&self) -> bool {
+        self.format.is_some() && !self.has_last
     }
 }

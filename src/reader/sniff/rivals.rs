@@ -7,13 +7,12 @@ use crate::hint::Setting;
 use crate::notation::error::{Problem, Size};
 use crate::notation::symbol::Notation;
 use crate::notation::{MoveFormat, Order, ParseError, line};
-use crate::reader::InputError;
 use crate::reader::reading::{Flag, Reading, flags};
 
 const USUAL_SYMBOLS: [&str; 3] = ["X", "O", "."];
 /// Each numbering of the marks with the players exchanged, and as it usually is.
-const NUMBERINGS: [(&str, &str); 2] = [("2,1,0", "1,2,0"), ("-1,1,0", "1,-1,0")];
-const ENCODINGS: [&str; 3] = ["windows-1252", "utf-16le", "utf-16be"];
+pub const NUMBERINGS: [(&str, &str); 2] = [("2,1,0", "1,2,0"), ("-1,1,0", "1,-1,0")];
+pub const ENCODINGS: [&str; 3] = ["windows-1252", "utf-16le", "utf-16be"];
 
 /// Those for a board that could be read.
 pub fn of_board(reading: &Reading) -> Vec<Flag> {
@@ -21,15 +20,6 @@ pub fn of_board(reading: &Reading) -> Vec<Flag> {
     let symbols = flags(Setting::Symbols, numberings.map(|numbering| numbering.0));
     // Boards that are written from the view of the player to move have that player as X.
     [orders(reading.game), symbols, flags(Setting::First, ["o"]), flags(Setting::ToMove, ["x"])].concat()
-}
-
-/// Those that might put an `error` of the whole input right.
-pub fn of_input(reading: &Reading, error: &InputError) -> Vec<Flag> {
-    match error {
-        InputError::Malformed(_, cause) | InputError::NoBoard(Some((_, cause))) => of_error(reading, cause),
-        InputError::Binary(_) => flags(Setting::Encoding, ENCODINGS),
-        _ => Vec::new(),
-    }
 }
 
 /// Those that might put the `error` of a record right.
@@ -84,21 +74,6 @@ pub fn of_error(reading: &Reading, error: &ParseError) -> Vec<Flag> {
         Problem::Moves { .. } => flags(Setting::MoveFormat, MoveFormat::VARIANTS),
         _ => Vec::new(),
     }
-}
-
-/// The flag that says what is usual in place of `flag`, and so keeps it from being tried. The labels
-/// were taken for `label`.
-pub fn usual_for((setting, value): &Flag, label: Option<&str>) -> Option<Flag> {
-    let (setting, usual) = match setting {
-        Setting::Order => (*setting, "rows"),
-        Setting::Symbols => (*setting, NUMBERINGS.iter().find(|numbering| numbering.0 == value)?.1),
-        Setting::MoveFormat => (*setting, value.strip_suffix("-0")?),
-        Setting::Label => (*setting, label?),
-        Setting::LabelView if value == "x" => (*setting, "mover"),
-        Setting::First | Setting::ToMove => (Setting::First, "x"),
-        _ => return None,
-    };
-    Some((setting, usual.to_owned()))
 }
 
 /// Without gravity, a board that is turned is as valid as it was.

@@ -5,10 +5,10 @@ use std::cell::OnceCell;
 use smallvec::SmallVec;
 
 use super::judge::Faults;
+use super::labels::{Label, LabelView, Meaning, Wording};
 use crate::cli::draw::move_list;
 use crate::game::{Board, Cell, Claim, ListedMove, Player, Status, Value, Verdict};
 use crate::notation::InputEntry;
-use crate::reader::label::{Label, LabelView, Meaning, Wording};
 use crate::rules::Fault;
 use crate::search::MAX_EXACT_CELLS;
 use crate::search::Wanted;

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 
 use crate::game::{Board, Game, Player, Status, Verdict};
 use crate::rules::{self, Fault};
-use crate::sample::{AllBoards, Fuzzer, fuzzed, simplest_first};
+use crate::sample::fuzzer::Fuzzer;
+use crate::sample::{AllBoards, fuzzed, simplest_first};
 
 /// Up to this size every board is tried. Above it a sample of played and contrived ones is.
 const MAX_EXHAUSTIVE_CELLS: usize = 12;

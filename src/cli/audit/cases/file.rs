@@ -7,6 +7,8 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, anyhow, bail};
 
 use super::judge::{Judge, Judgement, Unjudged, case_of};
+use super::labels::Keys;
+use super::labels::Layout;
 use super::rewrite::Rewriter;
 use super::tally::Totals;
 use super::trial::MAX_SEARCHES;
@@ -14,8 +16,6 @@ use crate::cli::batch::Stream;
 use crate::cli::flags::Flags;
 use crate::hint::Terms;
 use crate::parallel::OrderedMap;
-use crate::reader::label::Keys;
-use crate::reader::layout::Layout;
 use crate::reader::opinion::Question;
 use crate::reader::record::RawRecord;
 use crate::reader::{InputError, Reader};
@@ -94,7 +94,7 @@ pub fn audit(
                 rewriter.write(&record, &[verdict, truth, name][..added]).context(UNWRITTEN)?;
             }
             // The rows of a sheet all have the same fields.
-            if record.entry.is_ok() && (layout.sheet.is_none() || keys.beside.is_empty()) {
+            if record.entry.is_ok() && (layout.records.sheet.is_none() || keys.beside.is_empty()) {
                 keys.add(&record);
             }
             wrong.iter_mut().zip(&passes).for_each(|(wrong, &passes)| *wrong += u64::from(!passes));

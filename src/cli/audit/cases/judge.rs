@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
 use super::case::Case;
+use super::labels::Layout;
+use super::labels::{Label, Labelled, Meaning};
 use super::report::WrongCase;
 use crate::cli::flags::Flags;
 use crate::hint::Terms;
 use crate::notation::vocabulary::is_blank;
-use crate::reader::label::{Label, Labelled, Meaning};
-use crate::reader::layout::Layout;
 use crate::reader::record::RawRecord;
 use crate::table::{AnswerError, Grade, Referee, TableError};
 use crate::text::Escaped;

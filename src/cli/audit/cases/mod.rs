@@ -6,6 +6,7 @@ pub mod command;
 mod counterexamples;
 mod file;
 mod judge;
+mod labels;
 mod report;
 mod rewrite;
 mod tally;
@@ -27,15 +28,15 @@ use crate::cli::files::Records;
 use crate::cli::flags::Flags;
 use crate::cli::output;
 use crate::hint::Terms;
-use crate::reader::label::{Keys, Meaning};
-use crate::reader::layout::Layout;
 use crate::reader::opinion::{Opinion, second_opinion};
 use crate::reader::reading::Reading;
 use crate::reader::record::RawRecord;
 use crate::reader::sample::Sample;
-use crate::reader::{Options, Reader, sniff};
+use crate::reader::{Options, Reader};
 use crate::table::Referee;
 use crate::text::Escaped;
+use labels::Layout;
+use labels::{Keys, Meaning};
 
 /// A file to audit.
 pub struct Source {
@@ -121,9 +122,9 @@ fn open_some<'a>(
 
 /// The layouts that the evidence leaves for a file with this `sample`, or why it has none, with the line at fault.
 fn layouts(sample: Sample) -> Result<Vec<Layout>, (Option<u64>, String)> {
-    match (&sample.layout, &sample.readable()[..], sample.records.first()) {
+    match (Layout::of(&sample), &sample.readable()[..], sample.records.first()) {
         (Some(layout), records @ [_, ..], _) => {
-            sniff::labels::layouts(layout, records).map_err(|error| (None, error.to_string()))
+            labels::sniff::layouts(&layout, records).map_err(|error| (None, error.to_string()))
         }
         (_, _, Some(Ok(RawRecord { line, entry: Err(error), .. }))) => {
             Err((Some(*line), Flags.message(error)))

@@ -8,11 +8,11 @@ use strum::VariantArray;
 
 use super::counterexamples::{Counterexample, MAX_PLAYED_CELLS, Pool};
 use super::judge::{Faults, Judgement};
+use super::labels::Layout;
+use super::labels::{ColumnKey, Meaning};
 use super::report::{CasesReport, CheckedColumn, MAX_LISTED, MissedFault, UnjudgedCase};
 use crate::game::Game;
 use crate::reader::Skipped;
-use crate::reader::label::{ColumnKey, Meaning};
-use crate::reader::layout::Layout;
 use crate::reader::record::RawRecord;
 use crate::reader::sniff::names::{Clue, clue};
 use crate::rules::Fault;

@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use super::case::Case;
 use super::judge::{Judge, case_of};
+use super::labels::Layout;
+use super::labels::sniff::layouts;
+use super::labels::{Label, LabelView, Labelled, Meaning};
 use crate::cli::args::with_turn_of;
 use crate::cli::batch::Stream;
 use crate::game::Player;
 use crate::hint::Setting;
 use crate::notation::MoveFormat;
-use crate::reader::label::{Label, LabelView, Labelled, Meaning};
-use crate::reader::layout::Layout;
 use crate::reader::opinion::Trial;
 use crate::reader::reading::flags;
 use crate::reader::record::RawRecord;
 use crate::reader::sample::Sample;
-use crate::reader::sniff::labels::layouts;
 use crate::search::MAX_EXACT_CELLS;
 use crate::table::Referee;
 
@@ -37,7 +37,7 @@ pub fn judge(referee: &Referee, files: &[(Arc<str>, Stream)], trial: &mut Trial)
         let cases: Vec<_> =
             judged.iter().flatten().filter_map(|it| Some((it, case_of(&referee, it).ok()?))).collect();
         let layouts =
-            sample.layout.as_ref().and_then(|it| layouts(it, &sample.readable()).ok()).unwrap_or_default();
+            Layout::of(&sample).and_then(|it| layouts(&it, &sample.readable()).ok()).unwrap_or_default();
         let fared: Vec<Vec<bool>> =
             layouts.iter().map(|layout| passes(name, layout, &cases, trial)).collect();
         let best = (layouts.iter().zip(&fared))

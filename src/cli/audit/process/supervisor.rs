@@ -46,12 +46,12 @@ impl Supervisor {
     }
 
     #[inline]
-    pub(super) fn is_interrupted(&self) -> bool {
+    pub fn is_interrupted(&self) -> bool {
         self.signals.received.load(Ordering::Relaxed) != 0
     }
 
     /// Tells other long work to stop on a signal.
-    pub(super) fn watcher(&self) -> impl Fn() -> ControlFlow<()> + use<> {
+    pub fn watcher(&self) -> impl Fn() -> ControlFlow<()> + use<> {
         let received = &self.signals.received;
         || {
             if received.load(Ordering::Relaxed) == 0 {
@@ -63,7 +63,7 @@ impl Supervisor {
     }
 
     /// Starts `command` with a pipe for each standard stream.
-    pub(super) fn spawn(&self, mut command: Command) -> io::Result<ProcessGroup> {
+    pub fn spawn(&self, mut command: Command) -> io::Result<ProcessGroup> {
         if (self.runs.fetch_add(1, Ordering::Relaxed) + 1).is_multiple_of(RUNS_PER_SWEEP) {
             self.strays.thin_out();
         }

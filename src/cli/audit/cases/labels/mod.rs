@@ -1,48 +1,24 @@
 //! What a column of labels can mean, and what each spelling then says.
 
 mod column;
+mod layout;
+pub mod sniff;
+mod spelling;
 mod wording;
 
 use std::sync::Arc;
 
 pub use column::{ColumnKey, Keys, cell_text};
+pub use layout::Layout;
 use strum::VariantArray;
-pub use wording::{LabelView, LabelWords, Wording};
+pub use wording::Wording;
 
 use crate::game::{Claim, Game, ListedMove, Player, Reason, Status, Value, Verdict};
 use crate::notation::split::unquote;
 use crate::notation::vocabulary::{self, is_blank, plain_words, player, standing, validity};
 use crate::notation::{MoveFormat, parse_move, parse_moves};
+pub use crate::reader::label::{LabelView, LabelWords, Meaning};
 use crate::search::MAX_EXACT_CELLS;
-
-/// What a column says of each board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, VariantArray)]
-pub enum Meaning {
-    /// Whether it can arise.
-    Valid,
-    /// Whether X has won.
-    XWon,
-    /// How the game stands, or why the board is invalid. A blank is an invalid board.
-    Status,
-    /// The same, but a blank is any board that nobody has won.
-    Winner,
-    /// The same, but a blank is a valid board.
-    Reason,
-    /// The result of perfect play.
-    Value,
-    /// The signed score of Connect Four solvers, which is larger for an earlier win.
-    Score,
-    /// Such a score for each cell, or with gravity for each column, in one list.
-    MoveScores,
-    /// A move that was made on it.
-    Move,
-    /// Whose turn it is.
-    ToMove,
-    /// The moves left under perfect play.
-    Plies,
-    /// All the best moves.
-    Best,
-}
 
 /// A column of labels, and how to read it.
 #[derive(Clone, Debug)]

@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::game::Game;
+use crate::search::MAX_EXACT_CELLS;
+use crate::store::CACHE_BYTES;
 use crate::table::Tablebase;
 
 const MAX_TABLES: usize = 16;
@@ -28,11 +30,18 @@ impl OpenTables {
     }
 
     fn trim(&mut self, tables: usize, bytes: u64) {
-        while self.0.len() > tables || self.0.iter().map(|(table, _)| table.most_bytes()).sum::<u64>() > bytes
+        while self.0.len() > tables || self.0.iter().map(|(table, _)| most_bytes(table)).sum::<u64>() > bytes
         {
             self.0.pop_back();
         }
     }
+}
+
+/// The memory that `table` may come to hold.
+fn most_bytes(table: &Tablebase) -> u64 {
+    let slots = table.file().slot_count();
+    // A small game has a byte a slot for its distances, beside its entries.
+    slots.min(CACHE_BYTES as u64) + if table.game().cell_count() <= MAX_EXACT_CELLS { slots } else { 0 }
 }
 
 #[cfg(test)]
@@ -57,7 +66,7 @@ mod tests {
         open.put(table(99), 0);
         assert_eq!(kept(&open), [99, 1].into_iter().chain((3..=MAX_TABLES).rev()).collect::<Vec<_>>());
 
-        open.trim(MAX_TABLES, table(99).most_bytes() + table(1).most_bytes());
+        open.trim(MAX_TABLES, most_bytes(&table(99)) + most_bytes(&table(1)));
         assert_eq!(kept(&open), [99, 1]);
     }
 }

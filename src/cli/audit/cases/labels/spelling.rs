@@ -3,12 +3,12 @@
 
 use std::collections::BTreeSet;
 
+use super::{ColumnKey, Meaning, Wording, is_unknown, number_list};
 use crate::game::{Claim, Game, Player, Status, Value};
 use crate::notation::vocabulary::{self, is_blank, is_draw, plain_words};
 use crate::notation::{MoveFormat, parse_move};
-use crate::reader::RawRecord;
-use crate::reader::label::{ColumnKey, Meaning, Wording, is_unknown, number_list};
 use crate::reader::reading::Reading;
+use crate::reader::record::RawRecord;
 
 pub struct Spelling {
     game: Game,

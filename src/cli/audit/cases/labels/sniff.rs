@@ -1,13 +1,12 @@
 //! Which columns hold labels, and what they mean: by the flags, by their names, or else by their spelling.
 
-use super::names::{Clue, clue};
 use super::spelling::Spelling;
+use super::{ColumnKey, Keys, LabelView, Labelled, Layout, Meaning};
 use crate::hint::Setting;
 use crate::notation::vocabulary::plain_words;
-use crate::reader::RawRecord;
-use crate::reader::label::{ColumnKey, Keys, LabelView, Labelled, Meaning};
-use crate::reader::layout::Layout;
 use crate::reader::reading::{Flag, Reading};
+use crate::reader::record::RawRecord;
+use crate::reader::sniff::names::{Clue, clue};
 use crate::text::Escaped;
 
 /// Why a file has nothing to check.

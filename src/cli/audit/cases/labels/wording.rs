@@ -1,35 +1,9 @@
 //! How a column spells its labels.
 
-use std::str::FromStr;
-
 use crate::game::{Claim, Player};
 use crate::notation::vocabulary::{self, plain_words};
 use crate::notation::{MoveFormat, Symbols};
-
-/// Other words for true and false, written `YES,NO`.
-#[derive(Clone, Debug)]
-pub struct LabelWords(pub [String; 2]);
-
-impl FromStr for LabelWords {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<LabelWords, &'static str> {
-        match text.split(',').map(|word| word.trim().to_lowercase()).collect::<Vec<_>>().try_into() {
-            Ok::<[String; 2], _>(words) if words[0] != words[1] => Ok(LabelWords(words)),
-            _ => Err("expected two different words, for true and for false, as in ja,nein"),
-        }
-    }
-}
-
-/// Whose result a value or a score is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::Display, strum::EnumString, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
-pub enum LabelView {
-    #[default]
-    X,
-    Mover,
-}
+use crate::reader::label::{LabelView, LabelWords};
 
 #[derive(Clone, Debug, Default)]
 pub struct Wording {

@@ -30,7 +30,8 @@ use crate::store::{OpeningStats, TableFile};
 #[must_use]
 pub struct Referee {
     game: Game,
-    /// It may wrap an opening table, and is then never handed out.
+    tablebase: Option<Tablebase>,
+    /// The same, if it is whole.
     table: Option<Table>,
     /// Making it takes longer than an easy search, so clones share it.
     pub(super) solver: Arc<ForkSafeOnce<Option<Solver>>>,
@@ -46,14 +47,15 @@ pub struct Referee {
 
 impl From<Table> for Referee {
     fn from(table: Table) -> Referee {
-        let game = table.game();
-        Referee { table: Some(table), move_budget: DEFAULT_BUDGET, ..Referee::without_table(game) }
+        table.0.into()
     }
 }
 
 impl From<Tablebase> for Referee {
     fn from(table: Tablebase) -> Referee {
-        Table(table).into()
+        let plain = Referee::without_table(table.game());
+        let whole = table.clone().try_into().ok();
+        Referee { tablebase: Some(table), table: whole, move_budget: DEFAULT_BUDGET, ..plain }
     }
 }
 
@@ -111,6 +113,7 @@ impl Referee {
     pub fn without_table(game: Game) -> Referee {
         Referee {
             game,
+            tablebase: None,
             table: None,
             solver: Arc::default(),
             first: None,
@@ -172,7 +175,7 @@ impl Referee {
 
     /// Its table, if it has a whole one.
     pub fn table(&self) -> Option<&Table> {
-        self.table.as_ref().filter(|_| self.opening_stats().is_none())
+        self.table.as_ref()
     }
 
     /// What its table says of the game, if that is an opening table.
@@ -182,7 +185,7 @@ impl Referee {
 
     /// A copy that searches even where this one would look the answer up.
     pub(crate) fn searching(&self) -> Referee {
-        Referee { table: None, ..self.clone() }
+        Referee { tablebase: None, table: None, ..self.clone() }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -192,7 +195,7 @@ impl Referee {
     /// Its table, of either kind.
     #[inline]
     pub(crate) fn tablebase(&self) -> Option<&Tablebase> {
-        self.table.as_ref().map(|table| &table.0)
+        self.tablebase.as_ref()
     }
 
     /// Its table, if that holds the boards that are this many `moves` from `board`.

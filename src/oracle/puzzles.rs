@@ -77,7 +77,6 @@ impl Oracle {
         let parts = (0..count).step_by(part).map(|first| first..count.min(first + part as u64));
 
         let (mut puzzles, mut seen, mut in_vain) = (Vec::new(), FxHashSet::default(), 0u64);
-        // An error of `None` only ends the run.
         let ended = OrderedMap::on_all_cores().run_watched(
             parts,
             |numbers, token| {
@@ -86,31 +85,38 @@ impl Oracle {
             },
             |attempts| {
                 for attempt in attempts {
-                    let Attempt { found, visits } = attempt.map_err(|error| Some(error.into()))?;
+                    let Attempt { found, visits } = attempt.map_err(|error| Stop::Failed(error.into()))?;
                     in_vain = in_vain.saturating_add(visits);
                     // A long line takes far more than finding its puzzle, so none is worked out for a repeat.
                     if let Some(position) = found.filter(|&position| seen.insert(hunt.group.least(position)))
                     {
-                        let puzzle = self.puzzle(position).map_err(|error| Some(error.into()))?;
+                        let puzzle = self.puzzle(position).map_err(|error| Stop::Failed(error.into()))?;
                         in_vain = if puzzle.is_some() { 0 } else { u64::MAX };
                         puzzles.extend(puzzle);
                     }
                     if Some(puzzles.len()) == wanted || !is_exhaustive && in_vain > self.referee.budget {
-                        return Err(None);
+                        return Err(Stop::Enough);
                     }
                 }
                 Ok(())
             },
-            || self.watch().map_err(Some),
+            || self.watch().map_err(Stop::Failed),
         );
         match (ended, puzzles.len()) {
-            (Err(Some(error)), _) => Err(error),
+            (Err(Stop::Failed(error)), _) => Err(error),
             (_, found) if found < wanted.unwrap_or(1) => {
                 Err(OracleError::FewPuzzles { found, is_exhaustive })
             }
             _ => Ok(puzzles),
         }
     }
+}
+
+/// Why a hunt ends before its candidates do.
+enum Stop {
+    /// It has all the puzzles that are wanted, or has tried long enough.
+    Enough,
+    Failed(OracleError),
 }
 
 /// Numbered candidates, and the test of each.

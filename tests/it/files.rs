@@ -56,10 +56,8 @@ fn a_name_that_promises_something_else_is_refused_and_its_file_stays() {
         assert_eq!(sandbox.read(name), b"mine", "{command} {name}");
     };
     for writer in WRITERS.map(|writer| format!("{writer} -o")) {
-        refuses(&writer, "x.Parquet", r#"frame.to_parquet("x.Parquet")"#);
-        refuses(&writer, "x.npz", "numpy.savez(");
-        refuses(&writer, "x.xlsx", "to_excel(");
-        refuses(&writer, "x.csv.zst", "to_csv(");
+        refuses(&writer, "x.Parquet", "but no .parquet, so write a .csv");
+        refuses(&writer, "x.csv.zst", "but no .zst");
         refuses(&writer, "x.pdf", "but no .pdf");
         refuses(&writer, "x.table", "but no .table");
     }

@@ -15,7 +15,7 @@ const COVERAGE: Scope = Scope { cells: 20, sample: 1_000_000 };
 const BOARDS_PER_TASK: u64 = 3u64.pow(11);
 
 /// The cause of a false accept that no rule explains.
-const UNCOVERAGEABLE: &str = "unreachable";
+const UNREACHABLE: &str = "unreachable";
 
 /// A checker that decides by reasoning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -67,7 +67,7 @@ fn compare(
         (None, Verdict::Invalid(_)) => {}
         (None, Verdict::Valid { .. }) => {
             let cause =
-                rules::reason_of_invalid(board, Player::X).map_or(UNCOVERAGEABLE, |reason| reason.name());
+                rules::reason_of_invalid(board, Player::X).map_or(UNREACHABLE, |reason| reason.name());
             let words = || [Claim::Invalid, Claim::Valid].map(|claim| claim.name().to_owned());
             tally.record(Kind::FalseAccept, cause, board, words);
         }

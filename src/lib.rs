@@ -51,7 +51,9 @@ mod table;
 mod text;
 
 pub use cancel::CancelToken;
-pub use game::{Board, BoardError, Cell, Game, GameError, Player, Reason, Status, Value};
+pub use game::{
+    Board, BoardError, Cell, Game, GameError, ListedMove, MoveTarget, Player, Reason, Status, Value,
+};
 pub use generate::{
     Estimate, GenerateError, Generated, GeneratedOpening, Generator, OpeningGenerator, Progress,
 };

@@ -232,9 +232,3 @@ impl std::fmt::Display for State<'_> {
         internal::Escaped::new(&format!("{:?}", self.state)).fmt(f)
     }
 }
-
-impl serde::Serialize for State<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}

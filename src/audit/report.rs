@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use strum::{Display, VariantArray};
 
 use crate::game::{Board, Game};
@@ -17,6 +17,15 @@ pub trait Subject: Clone + fmt::Display {
 
     /// The order in which the best example comes first.
     fn simplest_first(&self, other: &Self) -> Ordering;
+
+    /// Writes it as the example of a report: as it prints, unless it is a number.
+    ///
+    /// # Errors
+    ///
+    /// Those of the `serializer`.
+    fn serialize_example<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 impl Subject for Board {
@@ -33,12 +42,17 @@ impl Subject for u64 {
     fn simplest_first(&self, other: &u64) -> Ordering {
         self.cmp(other)
     }
+
+    fn serialize_example<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize(serializer)
+    }
 }
 
 /// What an audit found. It prints for people, and serializes to the JSON of `noughts audit`.
 ///
 /// For a custom game it is a `Report<String, u64>`, with the game's name, and with states in place of boards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(bound = "G: Serialize, S: Subject")]
 #[non_exhaustive]
 #[must_use]
 pub struct Report<G = Game, S = Board> {
@@ -74,6 +88,7 @@ pub struct Report<G = Game, S = Board> {
 
 /// The boards that went wrong in the same way.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(bound = "S: Subject")]
 #[non_exhaustive]
 pub struct Group<S = Board> {
     /// How they went wrong.
@@ -85,6 +100,7 @@ pub struct Group<S = Board> {
     pub count: u64,
     /// The one with the fewest marks. Among equals, the first in reading order, with X before O before empty.
     /// Of states it is the smallest.
+    #[serde(serialize_with = "S::serialize_example")]
     pub example: S,
     /// The right answer for it.
     pub expected: String,

@@ -10,7 +10,8 @@ use super::{Cell, Game, Player, Position, Reason};
 
 /// Marks on the board of a game. It need not be one that can arise in play, but no cell holds two marks.
 ///
-/// A board of up to 64 cells needs no allocation. It prints as its rows joined by `/`.
+/// A board of up to 64 cells needs no allocation. It prints as its rows joined by `/`. With serde it is
+/// that text too, after its game and a colon unless the game is tic-tac-toe: `"2x3k2:XO./..."`.
 ///
 /// ```
 /// use noughts::{Board, Cell, Game, Player};
@@ -157,6 +158,26 @@ impl Board {
         Ok(())
     }
 
+    /// The free cell that an [action](Game::action_of) would mark, which with gravity is the lowest of its column.
+    ///
+    /// There is none if the action is out of range, or its cell or its column is full.
+    ///
+    /// ```
+    /// use noughts::{Board, Cell};
+    ///
+    /// let board = Board::parse("2x3k3-gravity".parse()?, "O../XX.")?;
+    /// let cells = [-1, 0, 1, 2, 3].map(|action| board.cell_of(action));
+    /// assert_eq!(cells, [None, None, Cell::new(1, 2), Cell::new(2, 3), None]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn cell_of(&self, action: i32) -> Option<Cell> {
+        let step = self.game.action_count();
+        let top = usize::try_from(action).ok().filter(|&action| action < step)?;
+        // Without gravity, one step leaves the board.
+        let free = (top..self.game.cell_count()).step_by(step).take_while(|&index| self.at(index).is_none());
+        free.last().map(|index| self.game.cell_at(index))
+    }
+
     /// The contents of the cells, in reading order.
     pub fn marks(&self) -> impl DoubleEndedIterator<Item = Option<Player>> + ExactSizeIterator + Clone {
         (0..self.game.cell_count()).map(|index| self.at(index))
@@ -228,8 +249,18 @@ impl fmt::Debug for Board {
     }
 }
 
+impl Board {
+    /// Serializes the rows alone, for a record that names its game elsewhere.
+    pub(crate) fn serialize_rows<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
+        match self.game {
+            Game::TIC_TAC_TOE => self.serialize_rows(serializer),
+            game => serializer.collect_str(&format_args!("{game}:{self}")),
+        }
     }
 }

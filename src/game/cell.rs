@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use serde::de::{Deserialize, Deserializer, Error};
 use serde::{Serialize, Serializer};
 
 /// A place on a board. Rows and columns count from 1, with row 1 on top.
@@ -41,6 +42,13 @@ impl Cell {
 impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         [self.row, self.col].serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Cell {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Cell, D::Error> {
+        let [row, col] = <[u8; 2]>::deserialize(deserializer)?;
+        Cell::new(row.into(), col.into()).ok_or_else(|| D::Error::custom("rows and columns count from 1"))
     }
 }
 

@@ -15,6 +15,7 @@ pub struct ListedMove {
 
 /// Where a listed move puts its mark. Rows and columns count from 1, and may lie off the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum MoveTarget {
     /// One cell.
     Cell {

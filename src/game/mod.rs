@@ -118,6 +118,7 @@ impl Game {
 
     /// The move to `cell` as environments number it, from 0: its column with gravity, and otherwise its place in
     /// reading order. It is signed so that a wrong one, such as -1, can be told as it was given.
+    /// [`Board::cell_of`] is its inverse.
     pub const fn action_of(self, cell: Cell) -> i32 {
         self.action_at((cell.row() - 1) * self.cols() + cell.col() - 1)
     }

@@ -128,6 +128,7 @@ pub struct Seats<T = f64> {
 #[non_exhaustive]
 pub struct IllegalAction {
     /// The board.
+    #[serde(serialize_with = "Board::serialize_rows")]
     pub board: Board,
     /// What the policy chose.
     pub action: i32,

@@ -58,8 +58,7 @@ impl Bout {
     }
 
     fn play(&mut self, action: i32) {
-        let game = self.played.board().game();
-        let cell = self.played.legal_moves().find(|&cell| game.action_of(cell) == action);
+        let cell = self.played.board().cell_of(action);
         self.is_forfeit = cell.is_none_or(|cell| self.played.play(cell).is_err());
     }
 

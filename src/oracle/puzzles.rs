@@ -26,6 +26,7 @@ const CANDIDATE_COST: u64 = 200;
 #[non_exhaustive]
 pub struct Puzzle {
     /// The board.
+    #[serde(serialize_with = "Board::serialize_rows")]
     pub board: Board,
     /// Who is to move and win.
     pub to_move: Player,

@@ -37,7 +37,6 @@ impl FromIterator<Cell> for Moves {
     }
 }
 
-#[doc(hidden)]
 impl From<Moves> for InputEntry {
     fn from(moves: Moves) -> InputEntry {
         InputEntry::Moves(moves.0)

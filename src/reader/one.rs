@@ -1,5 +1,7 @@
 //! A text that is one board: the argument of [`Board::parse`], a field of a row, or a string in JSON.
 
+use serde::de::{Deserialize, Deserializer, Error};
+
 use super::grid::Grids;
 use super::lines::SingleLines;
 use super::source::TextSource;
@@ -30,6 +32,17 @@ impl Board {
             Some(board) => Ok(board),
             None => read(Notation::new(game, Options::default()), text)?.into_board(),
         }
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Board, D::Error> {
+        let text = String::deserialize(deserializer)?;
+        let (game, rows) = match text.split_once(':') {
+            Some((name, rows)) => (name.parse().map_err(D::Error::custom)?, rows),
+            None => (Game::TIC_TAC_TOE, &*text),
+        };
+        Board::parse(game, rows).map_err(D::Error::custom)
     }
 }
 

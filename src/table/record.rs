@@ -174,7 +174,7 @@ impl Check {
 impl Serialize for Check {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("board", &self.board)?;
+        map.serialize_entry("board", &format_args!("{}", self.board))?;
         map.serialize_entry("game", &self.board.game())?;
         map.serialize_entry("valid", &self.valid)?;
         if self.valid {

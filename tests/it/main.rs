@@ -33,3 +33,4 @@ mod samples;
 mod serve;
 mod solve;
 mod support;
+mod types;

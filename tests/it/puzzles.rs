@@ -100,7 +100,7 @@ fn exported_puzzles_have_their_lines_and_pass_an_audit() {
     let rows = sandbox.run(&format!("{export} --json")).exits(0).json_lines();
     assert_eq!(rows.len(), 8);
     for (row, puzzle) in rows.iter().zip(puzzles) {
-        let expected = json!([puzzle.board, [puzzle.cell], puzzle.line]);
+        let expected = json!([puzzle.board.to_string(), [puzzle.cell], puzzle.line]);
         assert_eq!(json!([row["board"], row["best"], row["line"]]), expected);
     }
     for file in ["puzzles.csv", "puzzles.json"] {

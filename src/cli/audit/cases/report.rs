@@ -94,6 +94,7 @@ impl From<&Labelled> for CheckedColumn {
 #[derive(Clone, Debug, Serialize)]
 pub struct WrongCase {
     pub(super) case: u64,
+    #[serde(serialize_with = "Board::serialize_rows")]
     pub(super) board: Board,
     pub(super) label: Json,
     pub(super) expected: String,
@@ -126,6 +127,7 @@ pub struct UnjudgedCase {
 pub struct MissedFault {
     pub(super) fault: &'static str,
     pub(super) description: &'static str,
+    #[serde(serialize_with = "Board::serialize_rows")]
     pub(super) example: Board,
     /// The example's status or reason.
     pub(super) expected: &'static str,

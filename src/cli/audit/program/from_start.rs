@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::ProgramError;
-use super::recorder::{FollowUp, cell_of};
+use super::recorder::FollowUp;
 use crate::cli::flags::Flags;
 use crate::cli::protocol::write_move;
 use crate::game::Player;
@@ -116,11 +116,12 @@ impl fmt::Display for FromStart {
         }
         let Some((line, seat)) = losing_line.as_ref().zip(*losing_seat) else { return Ok(()) };
         let mut play = GameInProgress::new(*game, Player::X);
-        let moves =
-            line.iter().map(|&action| match cell_of(&play, action).filter(|&cell| play.play(cell).is_ok()) {
+        let moves = line.iter().map(|&action| {
+            match play.board().cell_of(action).filter(|&cell| play.play(cell).is_ok()) {
                 Some(cell) => write_move(*game, cell, self.format),
                 None => "and then no legal move".to_owned(),
-            });
+            }
+        });
         write!(f, "\n  line       as {seat}: {}", Vec::from_iter(moves).join(", "))
     }
 }

@@ -10,7 +10,7 @@ use super::examination::Examination;
 use super::judge::Judge;
 use super::moves::MoveJudge;
 use crate::audit::tally::Disagreements;
-use crate::game::{Board, Cell, ListedMove, Player, Position};
+use crate::game::{Board, ListedMove, Player, Position};
 use crate::oracle::policy::probe_draws;
 use crate::rules::GameInProgress;
 use crate::sample::{BoardSet, simplest_first};
@@ -163,10 +163,6 @@ fn action_of(board: &Board, listed: ListedMove) -> i32 {
         .zip(col.try_into().ok())
         .and_then(|(row, col)| game.cell(row, col));
     // With gravity, a cell in the air has the action of a legal move.
-    let is_illegal = |&action: &i32| cell_of(&play, action).is_none();
+    let is_illegal = |&action: &i32| board.cell_of(action).is_none();
     named.map(|cell| game.action_of(cell)).filter(is_illegal).unwrap_or(NO_ACTION)
-}
-
-pub fn cell_of(play: &GameInProgress, action: i32) -> Option<Cell> {
-    play.legal_moves().find(|&cell| play.board().game().action_of(cell) == action)
 }

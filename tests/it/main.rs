@@ -18,6 +18,7 @@ mod files;
 mod forge;
 mod generate;
 mod help;
+mod imports;
 mod levels;
 mod minimax;
 mod opening;

@@ -75,7 +75,7 @@ struct Manual;
 /// It is offered to no one else, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{ApiError, Detail, Job, OneGame, solve};
+    pub use crate::api::{ApiError, Job, OneGame, Question};
     pub use crate::audit::function::run_sequentially;
     pub use crate::audit::states::judge_states;
     pub use crate::audit::verify::{EntrySample, verify, verify_custom};
@@ -90,7 +90,6 @@ pub mod internal {
     pub use crate::play::{MoveHint, advise};
     pub use crate::rules::{Fault, GameInProgress, check as exact_rules, four_rules};
     pub use crate::sample::fuzzed;
-    pub use crate::search::MAX_EXACT_CELLS;
     pub use crate::store::TableFile;
     pub use crate::table::{Tablebase, default_path, version_of_game};
     pub use crate::text::Escaped;

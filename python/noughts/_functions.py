@@ -12,13 +12,13 @@ from ._input import (
     Board,
     First,
     Moves,
+    Order,
     Player,
     StrPath,
     question,
     refuse_for_custom,
     target,
     whole_number,
-    with_options,
 )
 from ._records import Check, CustomStats, Generated, Report, Solution, Stats, read, read_with_text
 from ._table import Table, open_table
@@ -31,7 +31,9 @@ def check(
     first: First | None = None,
     to_move: Player | None = None,
     witness: bool = False,
+    explain: bool = False,
     symbols: str | None = None,
+    order: Order | None = None,
     moves: Moves | None = None,
     move_format: str | None = None,
 ) -> Check:
@@ -43,7 +45,9 @@ def check(
         first: Who started; X by default.
         to_move: Whose turn it is. The counts then decide who started.
         witness: Whether to add `moves`, a legal game that ends on the board.
+        explain: Whether to add `explanation`, what each rule finds on the board.
         symbols: What stands for X, for O and for an empty cell, such as `"R,Y,."`.
+        order: The order in which the cells are listed, as for `--order`.
         moves: A game in place of a board: text such as `"4453"`, pairs of a row and a column from 1, or
             actions from 0.
         move_format: What their numbers are instead, as for `--move-format`.
@@ -51,8 +55,18 @@ def check(
     Raises:
         ValueError: The board is unreadable, or is not of the game's size.
     """
-    referee = with_options(open_referee(game), first, to_move, witness)
-    return read(Check, referee.check(question(board, symbols, moves, move_format)))
+    asked = question(
+        board,
+        moves,
+        move_format,
+        first=first,
+        to_move=to_move,
+        symbols=symbols,
+        order=order,
+        witness=witness,
+        explain=explain,
+    )
+    return read(Check, open_referee(game).check(asked))
 
 
 def solve(
@@ -62,7 +76,9 @@ def solve(
     first: First | None = None,
     to_move: Player | None = None,
     witness: bool = False,
+    explain: bool = False,
     symbols: str | None = None,
+    order: Order | None = None,
     moves: Moves | None = None,
     move_format: str | None = None,
     budget: int | None = None,
@@ -80,9 +96,21 @@ def solve(
     Raises:
         SearchError: The budget does not cover the board's own value.
     """
-    referee = with_options(open_referee(game), first, to_move, witness, budget)
-    asked = question(board, symbols, moves, move_format)
-    return read(Solution, referee.solve(asked, bool(brief), bool(line)))
+    asked = question(
+        board,
+        moves,
+        move_format,
+        first=first,
+        to_move=to_move,
+        symbols=symbols,
+        order=order,
+        witness=witness,
+        explain=explain,
+        budget=budget,
+        brief=brief,
+        line=line,
+    )
+    return read(Solution, open_referee(game).solve(asked))
 
 
 @overload

@@ -22,6 +22,7 @@ First: TypeAlias = Literal["x", "o", "either"]
 Player: TypeAlias = Literal["x", "o"]
 View: TypeAlias = Literal["x", "mover"]
 Level: TypeAlias = Literal["random", "easy", "medium", "hard", "perfect"]
+Order: TypeAlias = Literal["rows", "rows-up", "columns", "columns-up"]
 Moves: TypeAlias = str | Sequence[Any] | NDArray[Any]
 
 ACTIONS = np.iinfo(np.int32)
@@ -42,28 +43,51 @@ def board_text(board: Board) -> str:
 
 
 def question(
-    board: Board | None, symbols: str | None, moves: Moves | None, move_format: str | None
-) -> dict[str, Any]:
-    """A board or a game's record, as a referee takes it."""
+    board: Board | None,
+    moves: Moves | None,
+    move_format: str | None,
+    *,
+    first: First | None,
+    to_move: Player | None,
+    symbols: str | None,
+    order: Order | None,
+    budget: int | None = None,
+    **switches: bool,
+) -> dict[str, str]:
+    """The arguments of `check` or `solve`, as the parameters of a request."""
     if (board is None) == (moves is None):
         raise TypeError("give either a board or moves: a board is a string, a list or an array")
-    if not isinstance(symbols, str | None) or not isinstance(move_format, str | None):
-        raise TypeError("symbols and move_format are strings")
-    if board is not None:
-        return {"board": board_text(board), "symbols": symbols}
+    texts = {
+        "move_format": move_format,
+        "first": first,
+        "to_move": to_move,
+        "symbols": symbols,
+        "order": order,
+    }
+    asked = {name: text for name, text in texts.items() if text is not None}
+    for name, text in asked.items():
+        if not isinstance(text, str):
+            raise TypeError(f"{name} is a string, not {text!r}")
+    if budget is not None:
+        asked["budget"] = str(operator.index(whole_number("budget", budget, 0)))
+    asked |= {name: "true" for name, is_on in switches.items() if is_on}
+    return asked | (_listed(moves, move_format) if board is None else {"board": board_text(board)})
+
+
+def _listed(moves: Moves | None, move_format: str | None) -> dict[str, str]:
     plain = _plain(moves, _DEEPEST_NESTING)
     if isinstance(plain, str):
-        return {"moves": plain, "format": move_format}
+        return {"moves": plain}
     if not isinstance(plain, list):
         raise TypeError(f"moves are a string, a list or an array, not {type(moves).__name__}")
     if move_format is None and all(isinstance(move, int) for move in plain):
-        return {"actions": [min(max(action, ACTIONS.min), ACTIONS.max) for action in plain]}
+        return {"actions": ",".join(f"{min(max(action, ACTIONS.min), ACTIONS.max):d}" for action in plain)}
     if move_format is None and any(isinstance(move, str) and _NUMBER.fullmatch(move) for move in plain):
         raise ValueError(
             "a list of numbers as strings could count from 0 or from 1: give actions from 0 as integers, as in "
             '[3, 3], or say that they count from 1 with move_format="column" or "cell"'
         )
-    return {"moves": json.dumps(plain, ensure_ascii=False), "format": move_format}
+    return {"moves": json.dumps(plain, ensure_ascii=False)}
 
 
 def _plain(value: object, depth: int) -> object:
@@ -188,15 +212,3 @@ def target(game: str, path: StrPath | None, plies: int | None) -> StrPath:
         raise ValueError("there is no tables folder: set NOUGHTS_TABLES, or give a path")
     default.parent.mkdir(parents=True, exist_ok=True)
     return default
-
-
-def with_options(
-    referee: _native.Referee,
-    first: First | None,
-    to_move: Player | None,
-    witness: bool,
-    budget: int | None = None,
-) -> _native.Referee:
-    """`referee` with the options of `check` and `solve`."""
-    positions = None if budget is None else whole_number("budget", budget, 0)
-    return referee.with_options(first, to_move, bool(witness), positions)

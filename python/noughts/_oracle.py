@@ -10,14 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _native
 from ._functions import open_referee
-from ._input import View, in_view, oracle_cells, whole_number, whole_range, with_options
+from ._input import View, in_view, oracle_cells, whole_number, whole_range
 from ._records import Puzzle
 
 
 def open_oracle(
     game: str, sample: int | None = None, seed: int = 0, budget: int | None = None
 ) -> _native.Oracle:
-    referee = with_options(open_referee(game), None, None, False, budget)
+    referee = open_referee(game)
+    if budget is not None:
+        referee = referee.with_budget(whole_number("budget", budget, 0))
     size = None if sample is None else whole_number("sample", sample, 1)
     return _native.Oracle(referee, size, whole_number("seed", seed, 0))
 

@@ -27,6 +27,14 @@ class Record(dict[str, Any]):
         return f"{type(self).__name__}({fields})"
 
 
+class Finding(Record):
+    """What one rule finds on a board. `holds` is None if it rests on an earlier rule that is broken."""
+
+    rule: str
+    holds: bool | None
+    finds: str
+
+
 class Check(Record):
     """Whether a board can arise in a legal game. It is true if so. A move is `[row, column]`, from 1."""
 
@@ -41,6 +49,7 @@ class Check(Record):
     illegal_move: int | None
     source: Literal["table", "rules", "search"]
     moves: list[list[int]] | None
+    explanation: list[Finding] | None
 
     def __bool__(self) -> bool:
         return self.valid
@@ -235,6 +244,7 @@ class Report(Described):
 
 _NESTED: dict[str, type[Record]] = {
     "options": MoveResult,
+    "explanation": Finding,
     "mistakes": Mistake,
     "groups": Group,
     **dict.fromkeys(["finished", "unfinished", "by_value", "values_by_ply", "games"], Split),

@@ -15,13 +15,13 @@ from ._input import (
     Board,
     First,
     Moves,
+    Order,
     Player,
     StrPath,
     View,
     batch_array,
     flat_cells,
     question,
-    with_options,
 )
 from ._records import Check, Solution, Stats, read
 
@@ -82,13 +82,25 @@ class Table:
         first: First | None = None,
         to_move: Player | None = None,
         witness: bool = False,
+        explain: bool = False,
         symbols: str | None = None,
+        order: Order | None = None,
         moves: Moves | None = None,
         move_format: str | None = None,
     ) -> Check:
         """Could `board` arise in a legal game? The arguments are those of `noughts.check`."""
-        referee = with_options(self._native.referee(), first, to_move, witness)
-        return read(Check, referee.check(question(board, symbols, moves, move_format)))
+        asked = question(
+            board,
+            moves,
+            move_format,
+            first=first,
+            to_move=to_move,
+            symbols=symbols,
+            order=order,
+            witness=witness,
+            explain=explain,
+        )
+        return read(Check, self._native.referee().check(asked))
 
     def solve(
         self,
@@ -97,7 +109,9 @@ class Table:
         first: First | None = None,
         to_move: Player | None = None,
         witness: bool = False,
+        explain: bool = False,
         symbols: str | None = None,
+        order: Order | None = None,
         moves: Moves | None = None,
         move_format: str | None = None,
         budget: int | None = None,
@@ -105,9 +119,21 @@ class Table:
         line: bool = False,
     ) -> Solution:
         """The result of perfect play from `board`. The arguments are those of `noughts.solve`."""
-        referee = with_options(self._native.referee(), first, to_move, witness, budget)
-        asked = question(board, symbols, moves, move_format)
-        return read(Solution, referee.solve(asked, bool(brief), bool(line)))
+        asked = question(
+            board,
+            moves,
+            move_format,
+            first=first,
+            to_move=to_move,
+            symbols=symbols,
+            order=order,
+            witness=witness,
+            explain=explain,
+            budget=budget,
+            brief=brief,
+            line=line,
+        )
+        return read(Solution, self._native.referee().solve(asked))
 
     def stats(self) -> Stats:
         """What the table holds."""

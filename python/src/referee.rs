@@ -1,12 +1,11 @@
 //! Checks, solves and audits, with a table or without one.
 
-use std::fmt::Display;
-use std::str::FromStr;
+use std::collections::BTreeMap;
 
 use noughts::audit::Audit;
-use noughts::internal::{Detail, Terms, run_sequentially, solve, version_of_game};
-use noughts::reader::{InputEntry, Options, parse_entry, parse_move_list};
-use noughts::{Board, CancelToken, Moves, Player, Turn};
+use noughts::internal::{Question, run_sequentially, version_of_game};
+use noughts::reader::InputEntry;
+use noughts::{Board, CancelToken, Player};
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
 
@@ -31,36 +30,22 @@ impl Referee {
         parse_game(game).map(version_of_game)
     }
 
-    fn with_options(
-        &self,
-        first: Option<&str>,
-        to_move: Option<&str>,
-        witness: bool,
-        budget: Option<u64>,
-    ) -> PyResult<Referee> {
-        let mut referee = self.0.clone().witness(witness);
-        if let Some(name) = first {
-            referee = referee.first(parse_turn(name).ok_or_else(|| refuse("first", "x, o or either", name))?);
-        }
-        if let Some(name) = to_move {
-            referee = referee.to_move(parse_player("to_move", name)?);
-        }
-        if let Some(budget) = budget {
-            referee = referee.budget(budget);
-        }
-        Ok(Referee(referee))
+    fn with_budget(&self, positions: u64) -> Referee {
+        Referee(self.0.clone().budget(positions))
     }
 
-    fn check(&self, py: Python<'_>, question: Question) -> Result<String> {
-        let entry = self.read(question)?;
-        Ok(to_json(&py.detach(|| self.0.check_entry(&entry))?))
+    fn check(&self, py: Python<'_>, parameters: Parameters) -> Result<String> {
+        let (question, entry) = self.read(parameters)?;
+        let referee = question.instruct(self.0.clone());
+        Ok(to_json(&py.detach(|| referee.check_entry(&entry))?))
     }
 
-    fn solve(&self, py: Python<'_>, question: Question, brief: bool, line: bool) -> Result<String> {
-        let entry = self.read(question)?;
+    fn solve(&self, py: Python<'_>, parameters: Parameters) -> Result<String> {
+        let (question, entry) = self.read(parameters)?;
         let interruption = Interruption::default();
-        let referee = self.0.clone().cancelled_by(&CancelToken::watching(interruption.watcher()));
-        let solved = py.detach(|| solve(&referee, &entry, Detail { brief, line }, &Keywords));
+        let referee =
+            question.instruct(self.0.clone()).cancelled_by(&CancelToken::watching(interruption.watcher()));
+        let solved = py.detach(|| question.solve(&referee, &entry, &Keywords));
         Ok(to_json(&interruption.before(solved.map_err(Into::into))?))
     }
 
@@ -98,37 +83,16 @@ impl Referee {
     }
 }
 
-/// A board with its symbols, a list of moves with its format, or actions.
-#[derive(FromPyObject)]
-enum Question {
-    #[pyo3(from_item_all)]
-    Board { board: String, symbols: Option<String> },
-    #[pyo3(from_item_all)]
-    Moves { moves: String, format: Option<String> },
-    #[pyo3(from_item_all)]
-    Actions { actions: Vec<i32> },
-}
+/// Those of a request to the server, by name.
+type Parameters = BTreeMap<String, String>;
 
 impl Referee {
-    fn read(&self, question: Question) -> PyResult<InputEntry> {
-        let (game, mut options) = (self.0.game(), Options::default());
-        let entry = match question {
-            Question::Board { board, symbols } => {
-                options.symbols = parse_option(symbols)?;
-                parse_entry(game, &board, &options)
-            }
-            Question::Moves { moves, format } => {
-                options.move_format = parse_option(format)?;
-                parse_move_list(game, &moves, &options)
-            }
-            Question::Actions { actions } => Ok(Moves::from_actions(game, actions).into()),
-        };
-        entry.map_err(|error| bad_value(Keywords.message(&error)))
+    fn read(&self, parameters: Parameters) -> PyResult<(Question, InputEntry)> {
+        let parameters = serde_json::Value::from_iter(parameters);
+        let question: Question = serde_path_to_error::deserialize(parameters).map_err(bad_value)?;
+        let entry = question.entry(self.0.game(), &Keywords).map_err(bad_value)?;
+        Ok((question, entry))
     }
-}
-
-fn parse_option<T: FromStr<Err: Display>>(text: Option<String>) -> PyResult<Option<T>> {
-    text.map(|text| text.parse().map_err(bad_value)).transpose()
 }
 
 /// A number above 1, or a row and a column.
@@ -143,9 +107,7 @@ fn rows<'py>(py: Python<'py>, board: &Board) -> PyResult<Bound<'py, PyList>> {
 
 /// The player that the argument `keyword` names.
 pub fn parse_player(keyword: &str, name: &str) -> PyResult<Player> {
-    parse_turn(name).and_then(Turn::player).ok_or_else(|| refuse(keyword, "x or o", name))
-}
-
-fn parse_turn(name: &str) -> Option<Turn> {
-    [Turn::X, Turn::O, Turn::Either].into_iter().find(|turn| turn.name().eq_ignore_ascii_case(name))
+    let player =
+        [Player::X, Player::O].into_iter().find(|player| player.to_string().eq_ignore_ascii_case(name));
+    player.ok_or_else(|| refuse(keyword, "x or o", name))
 }

@@ -62,6 +62,22 @@ def test_a_check_is_true_if_valid_and_lacks_the_other_fields():
     assert not hasattr(late, "colour")
 
 
+def test_explain_and_order():
+    game = "2x3k3-gravity"
+    for asker in (noughts.check, noughts.solve):
+        assert asker("XO./X..", game, order="rows-up").board == "X../XO."
+        assert asker("XXX/OOO/...").explanation is None
+        findings = asker("XXX/OOO/...", explain=True).explanation
+        assert next(finding.rule for finding in findings if finding.holds is False) == "winners"
+    table = noughts.Table.for_game(game)
+    for asker in (table.check, table.solve):
+        answer = asker("X.O...", order="columns-up", explain=True)
+        assert answer.board == ".../XO." and all(finding.holds for finding in answer.explanation)
+    for name in ("order", "first", "to_move"):
+        with pytest.raises(ValueError, match=name):
+            noughts.check(".../.../...", **{name: "sideways"})
+
+
 def test_who_started():
     table, board = noughts.Table.for_game(), "O../.../..."
     assert board not in table

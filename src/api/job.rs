@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::paste::readings;
 use super::terms::Controls;
-use super::{ApiError, Detail, Host, Question, Route, choose_move, page, solve};
+use super::{ApiError, Host, Question, Route, choose_move, page};
 use crate::cancel::CancelToken;
 use crate::hint::Terms;
 use crate::notation::InputEntry;
@@ -52,10 +52,9 @@ impl Job {
             }
             Route::Solve => {
                 let (entry, referee) = read()?;
-                let detail = Detail { brief: question.brief, line: question.line };
-                let leaves_table = detail.line && game.cell_count() > MAX_EXACT_CELLS;
+                let leaves_table = question.line && game.cell_count() > MAX_EXACT_CELLS;
                 Job::new(leaves_table || may_search(&referee, &entry), move |cancel| {
-                    solve(&referee.cancelled_by(cancel), &entry, detail, terms).map_err(failed)
+                    question.solve(&referee.cancelled_by(cancel), &entry, terms).map_err(failed)
                 })
             }
             Route::Move => {

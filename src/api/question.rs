@@ -7,13 +7,13 @@ use std::str::FromStr;
 use serde::de::{DeserializeOwned, Error, IntoDeserializer};
 use serde::{Deserialize, Deserializer};
 
-use super::ApiError;
+use super::{Answer, ApiError, Detail, solve};
 use crate::game::{Game, Player};
 use crate::hint::Terms;
 use crate::notation::{InputEntry, MoveFormat, Options, Order, Symbols};
 use crate::play::{Level, Moves};
 use crate::reader::{parse_entry, parse_move_list};
-use crate::table::{Referee, Turn};
+use crate::table::{AnswerError, Referee, Turn};
 use crate::text::{Escaped, Thousands, parse_range};
 
 /// The kinds of question.
@@ -64,7 +64,7 @@ pub struct Question {
     #[serde(deserialize_with = "switch")]
     explain: bool,
     #[serde(deserialize_with = "switch")]
-    pub(super) brief: bool,
+    brief: bool,
     #[serde(deserialize_with = "switch")]
     pub(super) line: bool,
     #[serde(deserialize_with = "in_any_case")]
@@ -85,7 +85,11 @@ pub struct Question {
 
 impl Question {
     /// The board or the moves, read for `game`.
-    pub(super) fn entry(&self, game: Game, terms: &dyn Terms) -> Result<InputEntry, ApiError> {
+    ///
+    /// # Errors
+    ///
+    /// It must have exactly one of them, and that must be readable.
+    pub fn entry(&self, game: Game, terms: &dyn Terms) -> Result<InputEntry, ApiError> {
         let options = Options {
             symbols: self.symbols.clone(),
             order: self.order,
@@ -119,11 +123,25 @@ impl Question {
     }
 
     /// `referee`, set to answer this question.
-    pub(super) fn instruct(&self, referee: Referee) -> Referee {
+    pub fn instruct(&self, referee: Referee) -> Referee {
         let referee = referee.explain(self.explain).witness(self.witness);
         let referee = self.budget.into_iter().fold(referee, Referee::budget);
         let referee = self.first.into_iter().fold(referee, Referee::first);
         self.to_move.into_iter().fold(referee, Referee::to_move)
+    }
+
+    /// Solves its `entry` in as much detail as it asks for.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Referee::solve`].
+    pub fn solve(
+        &self,
+        referee: &Referee,
+        entry: &InputEntry,
+        terms: &dyn Terms,
+    ) -> Result<Answer, AnswerError> {
+        solve(referee, entry, Detail { brief: self.brief, line: self.line }, terms)
     }
 }
 

@@ -15,7 +15,7 @@ fn files_naming(path: &Path, banned: &str) -> Vec<PathBuf> {
     let code =
         text.lines().filter_map(|line| line.split("//").next()).flat_map(|line| line.split('"').step_by(2));
     let mut words =
-        code.flat_map(|code| code.split(|char: char| !char.is_alphanumeric() && !"_:".contains(char)));
+        code.flat_map(|code| code.split(|char: char| !char.is_alphanumeric() && !"_:.".contains(char)));
     let is_used = words.any(|word| format!("::{word}::").contains(&format!("::{banned}::")));
     Vec::from_iter(is_used.then(|| path.to_owned()))
 }

@@ -44,6 +44,7 @@ impl Terms for Keywords {
                 | Setting::Force
                 | Setting::ToMove
                 | Setting::Symbols
+                | Setting::Order
                 | Setting::Moves
                 | Setting::MoveFormat
         );

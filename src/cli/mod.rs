@@ -20,6 +20,7 @@ mod output;
 mod output_file;
 mod play;
 mod print;
+mod process;
 mod progress;
 mod protocol;
 mod regenerate;

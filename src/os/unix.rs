@@ -67,12 +67,6 @@ pub fn is_ram_disk(folder: &Path) -> bool {
     cfg!(target_os = "linux") && rustix::fs::statfs(folder).is_ok_and(is_tmpfs)
 }
 
-/// Standard output, without its buffer and its lock.
-#[cfg(feature = "cli")]
-pub fn stdout_file() -> io::Result<File> {
-    Ok(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?.into())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

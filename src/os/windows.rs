@@ -69,8 +69,3 @@ pub fn sync(file: &File) -> io::Result<()> {
 pub fn is_ram_disk(_: &Path) -> bool {
     false
 }
-
-#[cfg(feature = "cli")]
-pub fn stdout_file() -> io::Result<File> {
-    Ok(std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?.into())
-}

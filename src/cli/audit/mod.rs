@@ -2,7 +2,6 @@
 
 pub mod cases;
 mod groups;
-mod process;
 mod program;
 mod rules;
 mod solutions;

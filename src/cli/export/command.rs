@@ -18,7 +18,6 @@ use crate::cli::progress;
 use crate::cli::protocol::Protocol;
 use crate::cli::states::refuse_others;
 use crate::custom::file::CustomFile;
-use crate::os;
 use crate::table::{Referee, TableError, Tablebase};
 use crate::text::{Counted, Escaped, Thousands, parse_range};
 
@@ -191,7 +190,7 @@ pub fn run(args: Args, given: &[String]) -> anyhow::Result<Exit> {
         path.map(|path| create(path, referee.tablebase().map(Tablebase::origin), &[])).transpose()
     };
     let (file, answers_file) = (start(path)?, start(answers_path)?);
-    let stdout = OutputFile::Stream(os::stdout_file()?);
+    let stdout = OutputFile::stdout()?;
     let destination = file.as_ref().unwrap_or(&stdout);
     let mut room = destination.room()?;
     if let Some((answers, answers_path)) = answers_file.as_ref().zip(answers_path) {
@@ -241,7 +240,7 @@ fn export_states(
     }
     let export = StateExport::new(table, records, args.sample, args.seed);
     let file = path.map(|path| create(path, Some(table.origin()), &[])).transpose()?;
-    let stdout = OutputFile::Stream(os::stdout_file()?);
+    let stdout = OutputFile::stdout()?;
     let destination = file.as_ref().unwrap_or(&stdout);
     export.check_room(destination.room()?.saturating_mul(if file_type.is_gzip {
         BEST_COMPRESSION

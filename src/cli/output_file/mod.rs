@@ -45,6 +45,10 @@ impl OutputFile {
         Ok(OutputFile::Whole { draft, name: Some(name), target })
     }
 
+    pub fn stdout() -> io::Result<OutputFile> {
+        system::stdout_file().map(OutputFile::Stream)
+    }
+
     /// Puts the finished file in place.
     pub fn commit(self) -> io::Result<()> {
         let OutputFile::Whole { draft, name, target } = self else { return Ok(()) };

@@ -29,3 +29,8 @@ pub fn free_space_beside(file: &File) -> io::Result<Option<u64>> {
     let system = rustix::fs::fstatvfs(file)?;
     Ok((system.f_blocks > 0).then(|| system.f_bavail.saturating_mul(system.f_frsize)))
 }
+
+/// Standard output, without its buffer and its lock.
+pub fn stdout_file() -> io::Result<File> {
+    Ok(std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned()?.into())
+}

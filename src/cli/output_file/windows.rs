@@ -16,3 +16,7 @@ pub fn give_name(_: &File, _: &Path) -> io::Result<()> {
 pub fn free_space_beside(_: &File) -> io::Result<Option<u64>> {
     Ok(None)
 }
+
+pub fn stdout_file() -> io::Result<File> {
+    Ok(std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned()?.into())
+}

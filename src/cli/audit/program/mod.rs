@@ -54,9 +54,9 @@ pub use shell::shell_command;
 
 use crate::audit::plan::{Audit, AuditError, Scope};
 use crate::audit::report::Report;
-use crate::cli::audit::process::Supervisor;
-use crate::cli::audit::process::confine::PrivateFolder;
 use crate::cli::flags::Flags;
+use crate::cli::process::Supervisor;
+use crate::cli::process::confine::PrivateFolder;
 use crate::cli::protocol::Protocol;
 use crate::hint::Terms;
 use crate::oracle::OracleError;

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 
 use super::budget::{LEAST_SLEEP, Overspent};
 use super::sandbox::{DISK, Sandbox};
-use crate::cli::audit::process::children::Usage;
-use crate::cli::audit::process::confine;
+use crate::cli::process::children::Usage;
+use crate::cli::process::confine;
 use crate::game::{Board, Player};
 use crate::text::{Bytes, Thousands};
 

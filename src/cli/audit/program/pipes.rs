@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::feed::Feed;
 use super::transcript::Transcript;
-use crate::cli::audit::process::children::Streams;
+use crate::cli::process::children::Streams;
 
 const BUFFER_BYTES: usize = 64 << 10;
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::Arc;
 
 use super::Budget;
-use crate::cli::audit::process::confine::{self, Policy, PrivateFolder, Readable};
+use crate::cli::process::confine::{self, Policy, PrivateFolder, Readable};
 
 /// The most bytes in all of a submission's files, its compiler's output among them.
 pub(super) const DISK: u64 = 128_000_000;

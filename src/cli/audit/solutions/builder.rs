@@ -14,9 +14,9 @@ use super::cs50::Function;
 use super::language::Step;
 use super::submission::{NoSource, Source, Submission};
 use super::toolchain::{Installation, Tool, Toolchain};
-use crate::cli::audit::process::Supervisor;
-use crate::cli::audit::process::confine::{PrivateFolder, Readable};
 use crate::cli::audit::program::{Budget, Overspent, Program, ProgramError, Sandbox, run_to_end};
+use crate::cli::process::Supervisor;
+use crate::cli::process::confine::{PrivateFolder, Readable};
 use crate::game::Game;
 
 const COMPILE_TIMEOUT: Duration = Duration::from_secs(60);

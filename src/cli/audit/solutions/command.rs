@@ -12,10 +12,10 @@ use super::graded::{Graded, Mark};
 use super::rows::{GradesFormat, RowPrinter};
 use super::toolchain::Toolchain;
 use crate::cli::args::GameArgs;
-use crate::cli::audit::process::confine;
 use crate::cli::audit::program::{LimitArgs, parse_seconds};
 use crate::cli::audit::{SampleArgs, advance};
 use crate::cli::output::{self, Exit};
+use crate::cli::process::confine;
 use crate::cli::progress;
 use crate::text::Counted;
 

@@ -40,9 +40,9 @@ use graded::{Assessment, Graded, GradedFunction, Mark};
 use strum::VariantArray;
 use submission::Submission;
 
-use super::process::Supervisor;
 use super::program::{ClaimJudge, Examination, Judge, Limits, Program, ProgramError, TIMEOUT};
 use crate::audit::plan::{Audit, Scope};
+use crate::cli::process::Supervisor;
 use crate::cli::protocol::Protocol;
 use crate::game::Player;
 use crate::parallel::OrderedMap;

@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use strum::EnumCount;
 
-use crate::cli::audit::process::confine::installed_under;
+use crate::cli::process::confine::installed_under;
 use crate::text::Escaped;
 
 /// It imports nothing new, since the current folder may hold a student's `os.py`.

@@ -9,7 +9,7 @@ use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use crate::cli::audit::process::children::{ProcessGroup, Strays, ending_signals};
+use crate::cli::process::children::{ProcessGroup, Strays, ending_signals};
 
 /// How many runs pass between looks for a pile of strays.
 const RUNS_PER_SWEEP: usize = 256;

@@ -142,6 +142,6 @@ struct Exhausted<'a>(&'a Referee);
 
 impl Hinted for Exhausted<'_> {
     fn hints(&self) -> Vec<Hint> {
-        AnswerError::OutOfBudget { game: self.0.game(), budget: self.0.budget }.hints()
+        self.0.out_of_budget().hints()
     }
 }

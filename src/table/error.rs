@@ -130,8 +130,9 @@ pub enum AnswerError {
     },
     /// With no table, the search ran out of its budget before it knew the answer.
     #[error(
-        "the search used up its budget of {} positions before it knew the answer",
-        Thousands(*.budget)
+        "the search used up its budget of {} positions before it knew the answer{}",
+        Thousands(*.budget),
+        if *.lacks_openings { " (this game's opening table is built in only with the Cargo feature `openings`)" } else { "" }
     )]
     #[non_exhaustive]
     OutOfBudget {
@@ -139,6 +140,8 @@ pub enum AnswerError {
         game: Game,
         /// The positions that it was allowed to visit.
         budget: u64,
+        /// Whether the referee would have had an opening table with the Cargo feature `openings`.
+        lacks_openings: bool,
     },
     /// The board has more cells than the search takes.
     #[error("solving takes at most {} cells, and {} has {}", Position::MAX_CELLS, .0, .0.cell_count())]

@@ -35,6 +35,11 @@ fn path_in_folder(game: Game, suffix: &str) -> Option<PathBuf> {
     Some(tables_folder()?.join(format!("{game}{suffix}")))
 }
 
+/// Whether the feature `openings` is off, and would have built in a table of `game`.
+pub fn is_opening_left_out(game: Game) -> bool {
+    embedded(game, OPENING) == Some(None)
+}
+
 fn embedded(game: Game, suffix: &str) -> Option<Option<&'static [u8]>> {
     let name = format!("{game}{suffix}");
     EMBEDDED.iter().find(|&&(embedded, _)| embedded == name).map(|&(_, bytes)| bytes)

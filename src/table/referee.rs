@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Table, TableError, Tablebase, Turn};
+use super::find::is_opening_left_out;
+use super::{AnswerError, Table, TableError, Tablebase, Turn};
 use crate::cancel::CancelToken;
 use crate::game::{Board, Game, Player};
 use crate::once::ForkSafeOnce;
@@ -33,6 +34,8 @@ pub struct Referee {
     tablebase: Option<Tablebase>,
     /// The same, if it is whole.
     table: Option<Table>,
+    /// Whether it found no table, where the feature `openings` has one.
+    lacks_openings: bool,
     /// Making it takes longer than an easy search, so clones share it.
     pub(super) solver: Arc<ForkSafeOnce<Option<Solver>>>,
     pub(super) first: Option<Turn>,
@@ -61,7 +64,7 @@ impl From<Tablebase> for Referee {
 
 impl Referee {
     /// A referee with the whole table of `game`, else with its opening table, else with none. Each is looked
-    /// for as by [`Table::for_game`].
+    /// for as by [`Table::for_game`]. Opening tables are built in only with the Cargo feature `openings`.
     ///
     /// ```
     /// use noughts::{Board, Referee, Value};
@@ -77,7 +80,9 @@ impl Referee {
     /// A table that is there must be sound.
     pub fn for_game(game: Game) -> Result<Referee, TableError> {
         match TableFile::for_game(game) {
-            Err(TableError::Missing(_)) => Ok(Referee::without_table(game)),
+            Err(TableError::Missing(_)) => {
+                Ok(Referee { lacks_openings: is_opening_left_out(game), ..Referee::without_table(game) })
+            }
             found => Ok(Tablebase::new(found?)?.into()),
         }
     }
@@ -115,6 +120,7 @@ impl Referee {
             game,
             tablebase: None,
             table: None,
+            lacks_openings: false,
             solver: Arc::default(),
             first: None,
             to_move: None,
@@ -163,7 +169,7 @@ impl Referee {
         Referee { budget: positions, move_budget: positions, ..self }
     }
 
-    /// Makes its searches end with [`Cancelled`](super::AnswerError::Cancelled) once `token` is cancelled.
+    /// Makes its searches end with [`Cancelled`](AnswerError::Cancelled) once `token` is cancelled.
     pub fn cancelled_by(self, token: &CancelToken) -> Referee {
         Referee { cancel: Some(token.clone()), ..self }
     }
@@ -186,6 +192,11 @@ impl Referee {
     /// A copy that searches even where this one would look the answer up.
     pub(crate) fn searching(&self) -> Referee {
         Referee { tablebase: None, table: None, ..self.clone() }
+    }
+
+    /// The error of a search that has spent its budget.
+    pub(crate) fn out_of_budget(&self) -> AnswerError {
+        AnswerError::OutOfBudget { game: self.game, budget: self.budget, lacks_openings: self.lacks_openings }
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {

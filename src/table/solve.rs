@@ -67,7 +67,7 @@ impl Referee {
         let outcome =
             self.spend(&board.with_x_first(first), |position, budget| match self.table_holding(board, 0) {
                 Some(table) => Ok(table.outcome(position, budget)?),
-                None => self.solver()?.outcome(position, budget).map_err(|error| self.exhausted(error)),
+                None => self.solver()?.outcome(position, budget).map_err(|OutOfBudget| self.out_of_budget()),
             })?;
         Ok(Outcome { value: in_true_colours(outcome.value, first), ..outcome })
     }
@@ -77,7 +77,7 @@ impl Referee {
         match self.tablebase().filter(|table| position.ply() <= table.kept_plies()) {
             Some(table) => Ok(table.reached_value(position)?),
             None => self.spend(&Board::from_position(self.game(), position), |position, budget| {
-                self.solver()?.value(position, budget).map_err(|error| self.exhausted(error))
+                self.solver()?.value(position, budget).map_err(|OutOfBudget| self.out_of_budget())
             }),
         }
     }
@@ -86,7 +86,9 @@ impl Referee {
     pub(crate) fn analyse(&self, board: &Board, wanted: Wanted) -> Result<Analysis, AnswerError> {
         self.spend(board, |position, budget| match self.table_holding(board, 1) {
             Some(table) => Ok(table.analyse(position, budget)?),
-            None => self.solver()?.solve(position, budget, wanted).map_err(|error| self.exhausted(error)),
+            None => {
+                self.solver()?.solve(position, budget, wanted).map_err(|OutOfBudget| self.out_of_budget())
+            }
         })
     }
 
@@ -134,10 +136,6 @@ impl Referee {
             .get_or_init(|| Solver::new(self.game()))
             .as_ref()
             .ok_or(AnswerError::TooLargeToSolve(self.game()))
-    }
-
-    fn exhausted(&self, _: OutOfBudget) -> AnswerError {
-        AnswerError::OutOfBudget { game: self.game(), budget: self.budget }
     }
 }
 

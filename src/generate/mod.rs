@@ -2,7 +2,7 @@
 //!
 //! [`whole`] makes a table of every position, and [`opening`] one of the first plies. [`cluster`] shares the
 //! work of either among machines, and [`generator`] is the public face. The other modules are what they have
-//! in common. docs/generator.md explains the methods.
+//! in common. docs/architecture.md gives an outline.
 //!
 //! The generator knows only how to play, and never asks the rule checkers, which are audited against its
 //! tables.

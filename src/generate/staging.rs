@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::io;
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use super::coverage::Coverage;
@@ -106,7 +107,7 @@ pub struct Staging {
     target: PathBuf,
     folder: PathBuf,
     /// The record of finished tasks. The lock is on this file, and ends with the process however that ends.
-    pub journal: File,
+    pub journal: Locked,
     pub table: File,
 }
 
@@ -162,7 +163,6 @@ impl Staging {
             fs::remove_file(self.folder.join(name)).ok();
         }
         // NFS keeps a removed file, under another name, until it is closed.
-        #[allow(clippy::drop_non_drop, reason = "WebAssembly has no files to close")]
         drop(self.journal);
         fs::remove_dir(&self.folder).ok();
     }
@@ -199,12 +199,36 @@ fn suffixed(path: PathBuf, suffix: &str) -> PathBuf {
     name.into()
 }
 
+/// A file that is unlocked when it is dropped. Closing it would not do that while a child that another thread has
+/// forked still has it open.
+pub struct Locked {
+    file: File,
+    process: u32,
+}
+
+impl Deref for Locked {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
+impl Drop for Locked {
+    fn drop(&mut self) {
+        // In such a child the lock is still its parent's.
+        if os::process_id() == self.process {
+            self.file.unlock().ok();
+        }
+    }
+}
+
 fn open_or_create(path: &Path) -> io::Result<File> {
     File::options().read(true).write(true).create(true).truncate(false).open(path)
 }
 
 /// The locked journal of `folder`, or `None` if another run holds it or has held it just now.
-fn lock(folder: &Path) -> io::Result<Option<File>> {
+fn lock(folder: &Path) -> io::Result<Option<Locked>> {
     match fs::create_dir(folder) {
         Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
         _ => {}
@@ -216,7 +240,23 @@ fn lock(folder: &Path) -> io::Result<Option<File>> {
         Err(TryLockError::WouldBlock) => return Ok(None),
         Err(TryLockError::Error(error)) => return Err(error),
     }
+    let journal = Locked { file: journal, process: os::process_id() };
     // A run that ended between the two steps has removed this file, and a lock on it excludes nobody.
     let locked = same_file::Handle::from_file(journal.try_clone()?)?;
     Ok(same_file::Handle::from_path(&path).is_ok_and(|found| found == locked).then_some(journal))
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lock_ends_although_a_child_still_has_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let held = lock(folder.path()).unwrap().unwrap();
+        let _as_in_a_child = held.try_clone().unwrap();
+        assert!(lock(folder.path()).unwrap().is_none());
+        drop(held);
+        assert!(lock(folder.path()).unwrap().is_some());
+    }
 }

@@ -31,7 +31,7 @@ impl Collector {
     /// Keeps what earlier runs left in the table and in `folder`, as far as it can be trusted.
     pub fn new(run: Run, staging: &Staging, folder: PathBuf) -> io::Result<Collector> {
         let mut collector = Collector {
-            stages: run.resume(staging, &run.draft(&staging.table, &staging.journal))?,
+            stages: run.resume(staging, &run.draft(&staging.table, &*staging.journal))?,
             run,
             folder,
             published: HashSet::new(),
@@ -59,7 +59,7 @@ impl Collector {
         }
         let (task, folder) = (Task::backward(block), self.folder());
         let (file, tally) = folder.open(task)?;
-        let draft = self.run.draft(&staging.table, &staging.journal);
+        let draft = self.run.draft(&staging.table, &*staging.journal);
         draft.publish(task, &mut |table| self.copy_values(block, pages_in(&file), table).map(|()| tally))?;
         self.stages[block] = Stage::Values(tally);
         self.free_around(block);
@@ -117,7 +117,7 @@ impl Collector {
                 && !self.is_unneeded(block)
                 && !self.published.contains(&Task::backward(block))
         };
-        let draft = self.run.draft(&staging.table, &staging.journal);
+        let draft = self.run.draft(&staging.table, &*staging.journal);
         for block in (0..self.block_count()).filter(is_missed) {
             let mut copy = |file: Extent| {
                 self.copy_values(block, draft.extent(Task::backward(block)), file)

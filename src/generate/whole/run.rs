@@ -134,7 +134,7 @@ impl Run {
         meter: &mut Meter,
     ) -> Result<Vec<Stage>, Failure> {
         let spool = Spool::new(&staging.table);
-        let draft = Draft { values: packer.unwrap_or(&spool), ..self.draft(&spool, &staging.journal) };
+        let draft = Draft { values: packer.unwrap_or(&spool), ..self.draft(&spool, &*staging.journal) };
         self.execute(&Pass::BOTH, Some(&draft), self.resume(staging, &draft)?, meter)
     }
 

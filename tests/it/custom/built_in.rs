@@ -5,7 +5,8 @@ use noughts::{Board, Game, Player, Referee, Value};
 
 use crate::support::{every_board, fresh_table, game};
 
-/// X has the low half of a state, and O the high one.
+/// The high half of a state has the cells that are taken, and the low half those of X. So states with the same cells
+/// lie close together, and pack well.
 struct BuiltIn {
     game: Game,
     /// For each direction, the step from one cell of a line to the next, and the cells in which a line can start.
@@ -25,11 +26,17 @@ fn built_in(name: &str) -> BuiltIn {
 }
 
 fn mover(state: u64) -> Player {
-    if state.count_ones().is_multiple_of(2) { Player::X } else { Player::O }
+    if (state >> 32).count_ones().is_multiple_of(2) { Player::X } else { Player::O }
 }
 
-fn shift(player: Player) -> usize {
-    if player == Player::X { 0 } else { 32 }
+/// The bits of a mark in the first cell.
+fn mark(player: Player) -> u64 {
+    1 << 32 | u64::from(player == Player::X)
+}
+
+/// The cells of X in the low half, and those of O in the high one.
+fn sides(state: u64) -> u64 {
+    state ^ state << 32
 }
 
 impl Rules for BuiltIn {
@@ -45,10 +52,10 @@ impl Rules for BuiltIn {
 
     #[inline(always)]
     fn moves(&self, state: u64, mut play: impl FnMut(usize, u64)) {
-        let free = !(state | state >> 32) & ((1 << self.game.cell_count()) - 1);
+        let free = !(state >> 32) & ((1 << self.game.cell_count()) - 1);
         let mut cells = if self.game.has_gravity() { free & !(free >> self.game.cols()) } else { free };
         while cells != 0 {
-            play(cells.trailing_zeros() as usize, state | 1 << cells.trailing_zeros() << shift(mover(state)));
+            play(cells.trailing_zeros() as usize, state | mark(mover(state)) << cells.trailing_zeros());
             cells &= cells - 1;
         }
     }
@@ -57,17 +64,22 @@ impl Rules for BuiltIn {
     fn result(&self, state: u64) -> Option<Outcome> {
         let mut lines = 0;
         for (step, starts) in self.lines {
-            lines |= (0..self.game.k()).fold(starts | starts << 32, |runs, at| runs & state >> (at * step));
+            lines |=
+                (0..self.game.k()).fold(starts | starts << 32, |runs, at| runs & sides(state) >> (at * step));
         }
         if lines != 0 {
             return Some(if self.game.is_misere() { Outcome::Win } else { Outcome::Loss });
         }
-        (state.count_ones() as usize == self.game.cell_count()).then_some(Outcome::Draw)
+        ((state >> 32).count_ones() as usize == self.game.cell_count()).then_some(Outcome::Draw)
     }
 }
 
 fn state_of(board: &Board) -> u64 {
-    board.marks().enumerate().filter_map(|(cell, mark)| Some(1 << (cell + shift(mark?)))).sum()
+    board.marks().enumerate().filter_map(|(cell, player)| Some(mark(player?) << cell)).sum()
+}
+
+fn board_of(name: &str, state: u64) -> Board {
+    Board::from_bitboards(game(name), state & 0xffff_ffff, sides(state) >> 32).unwrap()
 }
 
 fn value_of(table: &Table<BuiltIn>, state: u64) -> Option<Value> {
@@ -94,7 +106,7 @@ fn distances_and_best_moves_are_the_referees() {
     for name in ["3x3k3", "3x4k3-gravity-misere"] {
         let (table, referee) = (Table::generate(built_in(name)).unwrap(), Referee::from(fresh_table(name)));
         for state in table.states() {
-            let board = Board::from_bitboards(game(name), state & 0xffff_ffff, state >> 32).unwrap();
+            let board = board_of(name, state);
             let play = referee.solve(&board).unwrap().play.unwrap();
             let plies = play.plies.filter(|_| play.value != Value::Draw).map(|plies| plies as u32);
             let cells: Vec<_> = game(name).cells().collect();
@@ -129,8 +141,8 @@ fn compare(name: &str, memory: u64) -> u64 {
     fastrand::Rng::with_seed(0).shuffle(&mut sample);
     for state in sample {
         // With the players exchanged, most are not reachable.
-        for state in [state, state.rotate_left(32)] {
-            let board = Board::from_bitboards(game(name), state & 0xffff_ffff, state >> 32).unwrap();
+        for state in [state, state ^ state >> 32] {
+            let board = board_of(name, state);
             assert_eq!(value_of(&table, state), matrix.value(&board).unwrap(), "{board}");
         }
     }

@@ -3,8 +3,11 @@
 Usage: released_library.py rust|python COPY_OF_THE_RELEASED_SOURCE
 """
 
+import contextlib
 import doctest
+import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -48,10 +51,11 @@ def todays_crates() -> Iterator[str]:
 
 def broken_rust(source: Path) -> Iterator[str]:
     page = "\n\n".join(f"# {path.relative_to(source)}\n\n{block}" for path, block in rust_examples(source))
-    rustdoc = ["rustdoc", "--edition=2024", "--test", "released.md", *todays_crates()]
-    (source / "released.md").write_text(page)
+    # The examples include files by their paths from that folder.
+    (source / "examples/released.md").write_text(page)
+    rustdoc = ["rustdoc", "--edition=2024", "--test", "examples/released.md", *todays_crates()]
     ran = subprocess.run(rustdoc, cwd=source, stdout=subprocess.PIPE, text=True, check=False)
-    failed = re.findall(r"^test released.md - (.*) \.\.\. FAILED$", ran.stdout, re.MULTILINE)
+    failed = re.findall(r"^test examples/released.md - (.*) \.\.\. FAILED$", ran.stdout, re.MULTILINE)
     passed = re.findall(r"\.\.\. ok$", ran.stdout, re.MULTILINE)
     if ran.returncode != 0 or not passed:
         print(ran.stdout, file=sys.stderr)
@@ -62,13 +66,16 @@ def broken_rust(source: Path) -> Iterator[str]:
 
 
 def broken_python(source: Path) -> Iterator[str]:
-    """What a session prints is for people, so only an exception counts."""
+    """What an example prints is for people, so only an exception counts."""
     ran = 0
+    # Some write files.
+    os.chdir(source)
     for path in manual(source):
         names: dict[str, object] = {}
         for example in doctest.DocTestParser().get_examples(path.read_text()):
             try:
-                exec(example.source, names)
+                with contextlib.redirect_stdout(io.StringIO()):
+                    exec(example.source, names)
                 ran += 1
             except Exception as error:
                 yield f"{example.source.strip()!r} raises {error!r}"

@@ -6,7 +6,7 @@ use super::batch::prefetch;
 pub const BLOCK_STATES: usize = 255;
 /// A gap is read and written as a whole word, whatever its length.
 const WORD: usize = 8;
-/// What the allocator adds to each block, with its share of the holes between them.
+/// What the allocator adds to each block, and the spare room in the list that holds it.
 const OVERHEAD_BYTES: u64 = 48;
 /// With few sizes, a block can often grow in place, and else its memory is soon used again.
 const GRAIN_BYTES: usize = 64;

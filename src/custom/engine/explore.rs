@@ -23,7 +23,7 @@ const CHILDREN_PER_STATE: usize = 12;
 pub struct Reached {
     pub unfinished: Vec<Block>,
     pub finished: Vec<Block>,
-    /// The memory of both.
+    /// The memory of both, with what the allocator has kept from exploring.
     pub bytes: u64,
     pub traits: Traits,
 }
@@ -48,6 +48,8 @@ pub struct Explorer {
     unfinished: StateSet,
     finished: StateSet,
     waiting: Queue,
+    /// The most memory that those three have taken.
+    peak_bytes: u64,
     traits: Traits,
 }
 
@@ -62,8 +64,13 @@ impl Explorer {
     pub fn new(rules: &impl Rules, run: &mut Run) -> Result<Explorer, Error> {
         let set = || StateSet::new().map_err(|_| run.out_of_memory());
         let (unfinished, finished) = (set()?, set()?);
-        let mut explorer =
-            Explorer { unfinished, finished, waiting: Queue::default(), traits: Traits::default() };
+        let mut explorer = Explorer {
+            unfinished,
+            finished,
+            waiting: Queue::default(),
+            peak_bytes: 0,
+            traits: Traits::default(),
+        };
         let mut start = Children::default();
         start.add(rules, &[rules.start()])?;
         explorer.take_in(vec![explorer.bin(start, &[])], run)?;
@@ -73,9 +80,9 @@ impl Explorer {
     /// Explores all that is left.
     pub fn finish(mut self, rules: &impl Rules, run: &mut Run) -> Result<Reached, Error> {
         while !self.round(rules, run)?.is_empty() {}
-        let bytes = self.unfinished.size().bytes + self.finished.size().bytes;
         let (unfinished, finished) = (self.unfinished.into_blocks(), self.finished.into_blocks());
         check_symmetry(rules, &unfinished)?;
+        let bytes = self.peak_bytes + (size_of_val(&unfinished[..]) + size_of_val(&finished[..])) as u64;
         Ok(Reached { unfinished, finished, bytes, traits: self.traits })
     }
 
@@ -133,8 +140,11 @@ impl Explorer {
         if found > run.max_states {
             return Err(Error::TooManyStates { found, limit: run.max_states });
         }
+        // Blocks that grow leave holes, which come to about an eighth.
+        self.peak_bytes =
+            self.peak_bytes.max((unfinished.bytes + finished.bytes + self.waiting.bytes) * 9 / 8);
         // The next merge may put all that is in the bins both in a set and in the queue.
-        run.room(unfinished.bytes + finished.bytes + self.waiting.bytes + run.scratch())?;
+        run.room(self.peak_bytes + run.scratch())?;
         run.report()
     }
 

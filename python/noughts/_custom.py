@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from typing import Any, Generic, SupportsIndex, TypeVar
+from typing import Any, Generic, TypeVar
 
 from . import _native
 from ._input import StrPath
 from ._records import CustomStats, Report, read_with_text
-from ._rules import NO_START, Rules, shown
+from ._rules import NO_START, Rules, is_whole, shown
 from ._walk import Walk
 
 State = TypeVar("State")
@@ -176,7 +176,7 @@ class CustomTable(Generic[State, Action]):
         if self._codes is not None:
             code = self._codes.get(rules.key(state))
             return None if code is None else self._file.get(code)
-        if rules.encode is None and not isinstance(state, SupportsIndex):
+        if rules.encode is None and not is_whole(state):
             raise ValueError(
                 f"the states of a file are numbers, and not {shown(state)}: open it with encode="
             )

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Hashable, Mapping
-from typing import Any, Final, SupportsIndex
+from typing import Any, Final
 
 import numpy as np
 
@@ -23,9 +23,14 @@ def shown(state: object) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "..."
 
 
-def as_code(state: object) -> int | None:
+def is_whole(state: object) -> bool:
+    # `isinstance` with `SupportsIndex` takes longer than a lookup.
+    return hasattr(state, "__index__")
+
+
+def as_code(state: Any) -> int | None:
     """`state` if it is a number that a file can hold."""
-    return code if isinstance(state, SupportsIndex) and 0 <= (code := operator.index(state)) < 2**64 else None
+    return code if is_whole(state) and 0 <= (code := operator.index(state)) < 2**64 else None
 
 
 class Rules:

@@ -203,7 +203,9 @@ def test_a_limit_stops_it_with_the_count():
 
 
 ENDLESS = """
-import noughts
+import noughts, signal
+# A job in the background of a shell starts deaf to Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 def moves(state):
     if state == 1001:
         print("under way", flush=True)

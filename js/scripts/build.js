@@ -68,5 +68,5 @@ for (const table of readdirSync(DATA).filter((file) => file.endsWith(".table")))
 writeModule("tables.js", `/** @type {import("../lib/setup.js").Tables} */\nexport const TABLES = {\n${entries.join("")}};`);
 
 // The tarball has no other page of the manual to link to.
-const [manual] = read("../docs/javascript.md").split("\n## Changing the package");
+const manual = read("../docs/javascript.md");
 writeFileSync(join(PACKAGE, "README.md"), manual.replace("# JavaScript", "# noughts").replace(/\[([^[\]]+)\]\([\w-]+\.md[^)]*\)/g, "$1"));

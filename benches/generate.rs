@@ -5,8 +5,8 @@
 use std::collections::HashMap;
 
 use divan::Bencher;
-use noughts::internal::{Geometry, Position, Simd, with_simd};
-use noughts::{Game, Generator};
+use noughts::internal::{Simd, with_simd};
+use noughts::{Cell, Game, Generator};
 
 fn main() {
     divan::main();
@@ -57,23 +57,48 @@ fn count_only(name: &str) -> u64 {
 /// The baseline: the value of every reachable position, on one thread and with no file.
 #[divan::bench(args = ["3x3k3", "4x4k4", "4x5k4-gravity"], sample_count = 3)]
 fn hash_map_search(name: &str) -> usize {
-    fn value(geometry: &Geometry, position: Position, known: &mut HashMap<Position, i8>) -> i8 {
-        if let Some(&value) = known.get(&position) {
-            return value;
-        }
-        let mover = position.to_move();
-        let left = std::iter::successors(Some(geometry.moves(position)), |moves| {
-            Some(moves & moves.wrapping_sub(1))
-        });
-        let cells = left.take_while(|&moves| moves != 0).map(|moves| moves.trailing_zeros() as usize);
-        let onward = cells.map(|cell| -value(geometry, position.toggled(mover, cell), known));
-        let best =
-            onward.max().unwrap_or_else(|| -i8::from(geometry.has_line(position.marks(mover.opponent()))));
-        known.insert(position, best);
-        best
+    let mut search = Search::new(game(name));
+    search.value(0, 0);
+    search.known.len()
+}
+
+/// Sets of cells are bitboards, with the top left cell in bit 0.
+struct Search {
+    cols: usize,
+    /// The cells that need no mark beneath them.
+    floor: u64,
+    lines: Vec<u64>,
+    known: HashMap<(u64, u64), i8>,
+}
+
+impl Search {
+    fn new(game: Game) -> Search {
+        let bit = |cell: Cell| 1u64 << ((cell.row() - 1) * game.cols() + cell.col() - 1);
+        let line = |(start, (down, right)): (Cell, (usize, isize))| {
+            let at = |n: usize| {
+                game.cell(start.row() + n * down, start.col().checked_add_signed(n as isize * right)?)
+            };
+            (0..game.k()).map(|n| at(n).map(bit)).sum()
+        };
+        let rays = game.cells().flat_map(|start| [(0, 1), (1, 0), (1, 1), (1, -1)].map(|step| (start, step)));
+        let floor =
+            game.cells().filter(|cell| !game.has_gravity() || cell.row() == game.rows()).map(bit).sum();
+        Search { cols: game.cols(), floor, lines: rays.filter_map(line).collect(), known: HashMap::new() }
     }
 
-    let mut known = HashMap::new();
-    value(&Geometry::new(game(name)).unwrap(), Position::default(), &mut known);
-    known.len()
+    /// For the player to move, who has the marks `own`.
+    fn value(&mut self, own: u64, other: u64) -> i8 {
+        if let Some(&value) = self.known.get(&(own, other)) {
+            return value;
+        }
+        let (taken, is_lost) = (own | other, self.lines.iter().any(|line| line & !other == 0));
+        let mut moves = if is_lost { 0 } else { (self.floor | taken >> self.cols) & !taken };
+        let mut best = if moves == 0 && !is_lost { 0 } else { -1 };
+        while moves != 0 {
+            best = best.max(-self.value(other, own | 1 << moves.trailing_zeros()));
+            moves &= moves - 1;
+        }
+        self.known.insert((own, other), best);
+        best
+    }
 }

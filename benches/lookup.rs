@@ -4,8 +4,8 @@ use std::hint::black_box;
 
 use divan::counter::ItemsCount;
 use divan::{AllocProfiler, Bencher};
-use noughts::internal::{self, TableFile, Tablebase, fuzzed};
-use noughts::{Board, Game, Player};
+use noughts::internal::{self, TableFile, fuzzed};
+use noughts::{Board, Game, Player, Table};
 
 #[global_allocator]
 static ALLOCATOR: AllocProfiler = AllocProfiler::system();
@@ -41,9 +41,7 @@ fn count_valid(bencher: Bencher, boards: &[Board], is_valid: impl Fn(&Board) -> 
 #[divan::bench(args = CASES)]
 fn table(bencher: Bencher, case: &str) {
     let boards = boards(case);
-    let table =
-        noughts::Table::try_from(Tablebase::new(TableFile::generated(boards[0].game()).unwrap()).unwrap())
-            .unwrap();
+    let table = Table::try_from(TableFile::generated(boards[0].game()).unwrap()).unwrap();
     count_valid(bencher, &boards, |board| table.contains(board).unwrap());
 }
 

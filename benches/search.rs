@@ -62,7 +62,8 @@ fn solve_test_sets(folder: &Path) {
 
 fn solve_past_the_table(count: usize) {
     let referee = connect_four();
-    let boards = playouts(referee.game(), referee.opening_stats().unwrap().kept_plies).flatten().take(count);
+    let boards =
+        playouts(referee.game(), referee.stats().unwrap().unwrap().kept_plies.unwrap()).flatten().take(count);
     let mut times: Vec<_> = boards.map(|board| (timed(&referee, &board).0, board.to_string())).collect();
     times.sort();
     for (name, place) in [("median", count / 2), ("99%", count * 99 / 100), ("slowest", count - 1)] {

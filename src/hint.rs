@@ -52,7 +52,8 @@ pub enum Setting {
 /// Advice, with placeholders that each front end fills in its own terms.
 ///
 /// `{budget}` names a [`Setting`], `{to_move=x}` gives one a value, and `{generate=5x5k4}` is the way to
-/// generate a game's table. A hint quotes no braces from the input, which would pass for placeholders.
+/// generate a game's table. `{open=custom}` and `{open=built-in}` are the ways to open a table of each kind. A hint
+/// quotes no braces from the input, which would pass for placeholders.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hint(String);
 
@@ -69,6 +70,7 @@ impl Hint {
             let (placeholder, rest) = piece.split_once('}')?;
             words += &match placeholder.split_once('=') {
                 Some(("generate", game)) => terms.generating(game),
+                Some(("open", kind)) => terms.opening(kind == "custom")?.to_owned(),
                 Some((setting, value)) => terms.setting(setting.parse().ok()?, Some(value))?,
                 None => terms.setting(placeholder.parse().ok()?, None)?,
             };
@@ -91,6 +93,11 @@ pub trait Terms {
 
     /// What its user does to generate the table of the game with this name.
     fn generating(&self, game: &str) -> String;
+
+    /// What its user opens the table of a custom game with, or else that of a built-in one, if there is a way.
+    fn opening(&self, _is_custom: bool) -> Option<&'static str> {
+        None
+    }
 
     /// The cause of `error`, and the best of its hints that can be followed here.
     fn message(&self, error: &dyn Hinted) -> String {

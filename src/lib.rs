@@ -54,13 +54,11 @@ pub use cancel::CancelToken;
 pub use game::{
     Board, BoardError, Cell, Game, GameError, ListedMove, MoveTarget, Player, Reason, Status, Value,
 };
-pub use generate::{
-    Estimate, GenerateError, Generated, GeneratedOpening, Generator, OpeningGenerator, Progress,
-};
+pub use generate::{Estimate, GenerateError, Generated, Generator, OpeningGenerator, Progress};
 pub use notation::ParseError;
 pub use play::{ChosenMove, Level, Mistake, Moves, Review};
 pub use rules::{Finding, MoveError, Rule};
-pub use store::{Count, Damage, OpeningStats, Origin, Split, Stats};
+pub use store::{Count, Damage, Origin, Split, Stats};
 pub use table::{
     AnswerError, Check, Grade, MoveResult, PerfectPlay, Referee, Solution, Source, Table, TableError, Turn,
 };
@@ -75,22 +73,20 @@ struct Manual;
 /// It is offered to no one else, and any release may change it.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::api::{ApiError, Job, OneGame, Question};
+    pub use crate::api::{ApiError, OneGame, Question};
     pub use crate::audit::function::run_sequentially;
     pub use crate::audit::states::judge_states;
-    pub use crate::audit::verify::{EntrySample, verify, verify_custom};
+    pub use crate::audit::verify::{EntrySample, verify};
     #[cfg(feature = "cli")]
     pub use crate::cli::run_command;
     pub use crate::custom::file::CustomFile;
-    pub use crate::game::{Geometry, Position};
-    pub use crate::generate::{Assembler, Pass, Simd, Task, Worker, with_simd};
+    pub use crate::generate::{Assembler, Simd, Task, Worker, with_simd};
     pub use crate::hint::{Setting, Terms};
     pub use crate::os::machine::memory as free_memory;
     pub use crate::parallel::{OrderedMap, watched};
-    pub use crate::play::{MoveHint, advise};
     pub use crate::rules::{Fault, GameInProgress, check as exact_rules, four_rules};
     pub use crate::sample::fuzzed;
     pub use crate::store::TableFile;
-    pub use crate::table::{Tablebase, default_path, version_of_game};
+    pub use crate::table::{default_path, version_of_game};
     pub use crate::text::Escaped;
 }

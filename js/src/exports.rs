@@ -10,7 +10,7 @@
 
 use std::cell::RefCell;
 
-use noughts::internal::ApiError;
+use noughts::internal::{ApiError, OneGame};
 
 thread_local! {
     static BUFFER: RefCell<Vec<u8>> = RefCell::default();
@@ -72,7 +72,7 @@ fn reply(result: Result<String, ApiError>) -> Status {
     let (status, text) = match result {
         Ok(answer) => (Status::Answered, answer),
         Err(ApiError::Refused(message)) => (Status::Refused, message),
-        Err(ApiError::Broken(error)) => (Status::Broken, error.to_string()),
+        Err(ApiError::Broken(error)) => (Status::Broken, OneGame::describe(&error)),
     };
     BUFFER.set(text.into_bytes());
     status

@@ -7,8 +7,8 @@ use std::cell::RefCell;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use noughts::internal::{ApiError, Job, OneGame};
-use noughts::{CancelToken, Game, Origin};
+use noughts::internal::{ApiError, OneGame};
+use noughts::{Game, Origin};
 use serde::Deserialize;
 
 thread_local! {
@@ -49,12 +49,10 @@ fn ask(request: &[u8]) -> Result<String, ApiError> {
     let (route, query) = str::from_utf8(request).map_err(refused)?.split_once('?').expect("it has a query");
     let parameters = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
     let question = serde_path_to_error::deserialize(parameters).map_err(refused)?;
-    let job = STARTED.with_borrow(|started| {
+    STARTED.with_borrow(|started| {
         let (host, _) = started.as_ref().expect("start comes first");
-        Job::prepare(host, route.parse().map_err(refused)?, question)
-    });
-    // No other thread is there to cancel it. A search is stopped by ending its worker.
-    job?.run(&CancelToken::new())
+        host.ask(route.parse().map_err(refused)?, question)
+    })
 }
 
 fn refused(error: impl Display) -> ApiError {

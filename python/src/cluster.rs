@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use noughts::internal::{self, Pass, Task};
+use noughts::internal::{self, Task};
 use pyo3::prelude::*;
 
 use crate::error::{Result, bad_value};
@@ -11,8 +11,8 @@ use crate::{parse_game, to_json};
 /// A task as Dask carries it: whether it is of the backward pass, and its block.
 type TaskId = (bool, usize);
 
-fn task_id(Task { pass, block }: Task) -> TaskId {
-    (pass == Pass::Backward, block)
+fn task_id(task: Task) -> TaskId {
+    (task == Task::backward(task.block), task.block)
 }
 
 fn task((is_backward, block): TaskId) -> Task {

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::error::{Result, bad_value};
-use crate::interrupt::{Signals, is_failure};
+use crate::interrupt::{Signals, reply_of};
 use crate::to_json;
 
 /// The bytes that are free, on this machine and in its container.
@@ -200,14 +200,12 @@ impl CustomFile {
         checker: &Bound<'py, PyAny>,
         cases: &Bound<'py, PyAny>,
     ) -> Result<(String, String, Vec<Bound<'py, PyAny>>)> {
-        let ask = |case: PyResult<Bound<'py, PyAny>>| -> Result<_> {
-            let (rank, state, is_finished): (_, Bound<PyAny>, _) = case?.extract()?;
-            match checker.call1((&state,)).and_then(|answer| answer.is_truthy()) {
-                Err(error) if !is_failure(checker.py(), &error) => Err(error.into()),
-                reply => Ok((State { rank, state }, is_finished, reply.map_err(|error| error.to_string()))),
-            }
+        let read = |case: PyResult<Bound<'py, PyAny>>| {
+            let (rank, state, is_finished) = case?.extract()?;
+            Ok((State { rank, state }, is_finished))
         };
-        let report = judge_states(self.0.stats().game.clone(), cases.try_iter()?.map(ask))?;
+        let ask = |asked: &State| reply_of(checker.py(), checker.call1((&asked.state,)));
+        let report = judge_states(self.0.stats().game.clone(), cases.try_iter()?.map(read), ask)?;
         let (fields, text) = (to_json(&report), report.to_string());
         Ok((fields, text, report.groups.into_iter().map(|group| group.example.state).collect()))
     }

@@ -59,6 +59,10 @@ impl Terms for Keywords {
     fn generating(&self, game: &str) -> String {
         format!("noughts.generate(\"{game}\")")
     }
+
+    fn opening(&self, is_custom: bool) -> Option<&'static str> {
+        Some(if is_custom { "noughts.CustomTable.open" } else { "noughts.Table.open" })
+    }
 }
 
 /// The subclass of `OSError` that Python itself would raise.

@@ -43,9 +43,9 @@ pub fn generate(
             if interruption.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let written = match plies {
-            Some(plies) => generator.plies(plies).write_watched(path, watch).map(|table| to_json(&table)),
-            None => generator.write_watched(path, watch).map(|table| to_json(&table)),
+            Some(plies) => generator.plies(plies).write_watched(path, watch),
+            None => generator.write_watched(path, watch),
         };
-        interruption.map_or_else(|| Ok(written?), |error| Err(error.into()))
+        interruption.map_or_else(|| Ok(to_json(&written?)), |error| Err(error.into()))
     })
 }

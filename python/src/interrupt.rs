@@ -67,3 +67,14 @@ impl Interruption {
 pub fn is_failure(py: Python<'_>, error: &PyErr) -> bool {
     error.is_instance_of::<PyException>(py) || error.is_instance_of::<PySystemExit>(py)
 }
+
+/// Whether a checker's `answer` is true, or else how it broke down. The error ends the audit.
+pub fn reply_of(
+    py: Python<'_>,
+    answer: PyResult<Bound<'_, PyAny>>,
+) -> Result<std::result::Result<bool, String>> {
+    match answer.and_then(|answer| answer.is_truthy()) {
+        Err(error) if !is_failure(py, &error) => Err(error.into()),
+        reply => Ok(reply.map_err(|error| error.to_string())),
+    }
+}

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyList};
 
 use crate::error::{Keywords, Result, bad_value, refuse};
-use crate::interrupt::{Interruption, is_failure};
+use crate::interrupt::{Interruption, reply_of};
 use crate::{parse_game, to_json};
 
 #[pyclass(frozen, module = "noughts._native")]
@@ -70,10 +70,7 @@ impl Referee {
                 gave_bool |= answer.is_instance_of::<PyBool>();
                 gave_move = gave_move || (!gave_bool && looks_like_move(answer));
             }
-            match answer.and_then(|answer| answer.is_truthy()) {
-                Err(error) if !is_failure(py, &error) => Err(error.into()),
-                reply => Ok(reply.map_err(|error| error.to_string())),
-            }
+            reply_of(py, answer)
         })?;
         if gave_move && !gave_bool && !report.agrees() {
             let advice = "this function returns moves, not whether a board is valid: for a player, use noughts.evaluate";

@@ -2,8 +2,7 @@
 
 use std::path::PathBuf;
 
-use noughts::Origin;
-use noughts::internal::{TableFile, Tablebase};
+use noughts::{Origin, TableError};
 use numpy::{PyReadonlyArray4, PyReadwriteArray1};
 use pyo3::prelude::*;
 
@@ -12,21 +11,26 @@ use crate::error::{Result, bad_value};
 use crate::referee::Referee;
 use crate::{parse_game, to_json};
 
+/// The referee has a table, of either kind.
 #[pyclass(frozen, module = "noughts._native")]
-pub struct Table(Tablebase);
+pub struct Table(noughts::Referee);
 
 #[pymethods]
 impl Table {
     #[staticmethod]
     fn for_game(py: Python<'_>, game: &Bound<'_, PyAny>, or_opening: bool) -> Result<Table> {
-        let (game, find) =
-            (parse_game(game)?, if or_opening { TableFile::for_game } else { TableFile::whole_for_game });
-        Ok(Table(py.detach(|| Tablebase::new(find(game)?))?))
+        let game = parse_game(game)?;
+        let referee = py.detach(|| match or_opening {
+            true => noughts::Referee::for_game(game),
+            false => noughts::Table::for_game(game).map(Into::into),
+        })?;
+        referee.origin().ok_or(TableError::Missing(game))?;
+        Ok(Table(referee))
     }
 
     #[staticmethod]
     fn open(py: Python<'_>, path: PathBuf) -> Result<Table> {
-        Ok(Table(py.detach(|| Tablebase::new(TableFile::at(&path)?))?))
+        Ok(Table(py.detach(|| noughts::Referee::open(path))?))
     }
 
     fn game(&self) -> String {
@@ -38,15 +42,15 @@ impl Table {
     }
 
     fn path(&self) -> Option<PathBuf> {
-        if let Origin::File(path) = self.0.origin() { Some(path.clone()) } else { None }
+        if let Some(Origin::File(path)) = self.0.origin() { Some(path.clone()) } else { None }
     }
 
     fn referee(&self) -> Referee {
-        Referee(self.0.clone().into())
+        Referee(self.0.clone())
     }
 
     fn stats(&self, py: Python<'_>) -> Result<String> {
-        Ok(to_json(&py.detach(|| self.0.figures())?))
+        Ok(to_json(&py.detach(|| self.0.stats())?))
     }
 
     /// Fills `values` for the boards whose cells have these `bytes`, indexed by board, row, column and byte.
@@ -59,7 +63,7 @@ impl Table {
         mut values: PyReadwriteArray1<'_, i8>,
     ) -> Result<()> {
         let batch = Batch {
-            table: &self.0.clone().try_into()?,
+            table: &(&self.0).try_into()?,
             bytes: bytes.as_array(),
             integer: Integer { signed, big_endian },
         };

@@ -16,6 +16,7 @@ use crate::table::{AnswerError, Referee, TableError, Turn};
 /// A question whose board has been read, and whose table is open.
 pub struct Job {
     /// Whether it may take seconds. The others take a few lookups.
+    #[cfg_attr(not(feature = "serve"), expect(dead_code, reason = "only a server has others waiting"))]
     pub is_slow: bool,
     work: Box<Work>,
 }
@@ -77,10 +78,11 @@ impl Job {
                 })
             }
             Route::Stats => {
-                let table = referee()?.tablebase().cloned().ok_or(TableError::Missing(game));
+                let referee = referee()?;
                 // The games of a small table are counted. Of any other only the header is read.
                 Job::new(game.cell_count() <= MAX_EXACT_CELLS, move |_| {
-                    table.and_then(|table| table.figures()).map_err(|error| failed(error.into()))
+                    let stats = referee.stats().and_then(|stats| stats.ok_or(TableError::Missing(game)));
+                    stats.map_err(|error| failed(error.into()))
                 })
             }
             Route::Games => {
@@ -123,8 +125,7 @@ fn seeks_order(referee: &Referee, entry: &InputEntry) -> bool {
 fn may_search(referee: &Referee, entry: &InputEntry) -> bool {
     let marks = match entry {
         InputEntry::Moves(moves) => moves.len(),
-        InputEntry::Board(board) | InputEntry::DoubleMark { board, .. } => board.marks().flatten().count(),
+        InputEntry::Board(board) | InputEntry::DoubleMark { board, .. } => board.ply(),
     };
-    referee.game().cell_count() > MAX_EXACT_CELLS
-        && referee.opening_stats().is_none_or(|stats| marks >= stats.kept_plies)
+    referee.game().cell_count() > MAX_EXACT_CELLS && referee.opening_plies().is_none_or(|kept| marks >= kept)
 }

@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::sync::RwLock;
 
-use super::Host;
 use super::terms::Properties;
+use super::{ApiError, Host, Job, Question, Route};
+use crate::cancel::CancelToken;
 use crate::game::Game;
 use crate::hint::Terms;
 use crate::search::MAX_EXACT_CELLS;
@@ -34,6 +35,21 @@ impl OneGame {
         file.check_pages().map_err(|error| TableError::reading(file.origin(), error))?;
         self.table = Tablebase::new(file)?.into();
         Ok(())
+    }
+
+    /// The answer to a question, as JSON.
+    ///
+    /// # Errors
+    ///
+    /// The question must be readable and within its budget, and the table sound.
+    pub fn ask(&self, route: Route, question: Question) -> Result<String, ApiError> {
+        // No other thread is there to cancel it. A search is stopped by ending its worker.
+        Job::prepare(self, route, question)?.run(&CancelToken::new())
+    }
+
+    /// The message of `error`, with advice in the terms of JavaScript.
+    pub fn describe(error: &TableError) -> String {
+        Properties.message(error)
     }
 }
 

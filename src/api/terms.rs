@@ -22,6 +22,10 @@ impl Terms for Properties {
     fn generating(&self, game: &str) -> String {
         format!("`noughts generate --game {game}`")
     }
+
+    fn opening(&self, is_custom: bool) -> Option<&'static str> {
+        Some(if is_custom { "openTable" } else { "load(game, { table })" })
+    }
 }
 
 /// The controls of the page, where only the game can be typed.

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::plan::{Audit, AuditError, MAX_FAILURES, Scope};
 use super::report::{Kind, Report};
-use super::tally::{CRASH, Disagreements};
+use super::tally::{CRASH, Disagreements, EarlyEnd};
 use crate::game::{Board, Claim, Game, Player};
 use crate::sample::BoardSet;
 use crate::table::{AnswerError, TableError};
@@ -81,19 +81,14 @@ impl Audit {
         selection: &BoardSet,
         mut ask: impl FnMut(&Board) -> Result<FunctionReply, E>,
     ) -> Result<Report, E> {
-        let (mut tally, mut failures) = (Disagreements::default(), 0);
+        let mut tally = Disagreements::default();
         let ended = selection.try_for_each(0..selection.index_count(), |board| {
-            if failures == MAX_FAILURES {
-                return Err(EarlyEnd::TooManyFailures);
-            }
-            let reply = ask(board).map_err(EarlyEnd::Error)?.inspect_err(|_| failures += 1);
+            tally.may_go_on()?;
+            let reply = ask(board).map_err(EarlyEnd::Error)?;
             self.judge(&mut tally, board, reply)
                 .map_err(|error| EarlyEnd::Error(AuditError::from(error).into()))
         });
-        match ended {
-            Err(EarlyEnd::Error(error)) => Err(error),
-            _ => Ok(tally.into_report(self.game(), selection.seed(), ended.is_err())),
-        }
+        tally.report_after(ended, self.game(), selection.seed())
     }
 
     #[inline]
@@ -120,11 +115,6 @@ pub fn run_sequentially<E: From<AuditError>>(
     ask: impl FnMut(&Board) -> Result<FunctionReply, E>,
 ) -> Result<Report, E> {
     audit.run_in_order(&audit.select(Scope::STREAM, |_, _| true)?, ask)
-}
-
-enum EarlyEnd<E> {
-    TooManyFailures,
-    Error(E),
 }
 
 impl<E: From<AuditError>> From<TableError> for EarlyEnd<E> {

@@ -3,9 +3,8 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use super::function::{FunctionReply, describe_panic};
-use super::plan::MAX_FAILURES;
 use super::report::{Kind, Report, Subject};
-use super::tally::{CRASH, Disagreements};
+use super::tally::{CRASH, Disagreements, EarlyEnd};
 use crate::custom::{Entry, Rules, Table};
 use crate::game::Claim;
 use crate::text::Thousands;
@@ -33,37 +32,39 @@ impl<R: Rules> Table<R> {
         let fits = candidates.size_hint().0 as u64 <= MAX_CANDIDATES;
         assert!(fits, "an audit takes up to {} candidates", Thousands(MAX_CANDIDATES));
         let report = self.played_states_and(candidates).and_then(|states| {
-            let ask = |state| {
-                let reply = panic::catch_unwind(AssertUnwindSafe(|| checker(state))).map_err(describe_panic);
-                Ok((state, self.lookup(state)?.map(Entry::is_finished), reply))
+            let cases = states.map(|state| Ok((state, self.lookup(state)?.map(Entry::is_finished))));
+            let ask = |&state: &u64| {
+                Ok(panic::catch_unwind(AssertUnwindSafe(|| checker(state))).map_err(describe_panic))
             };
-            judge_states(self.stats().game.clone(), states.map(ask))
+            judge_states(self.stats().game.clone(), cases, ask)
         });
         report.unwrap_or_else(|error| panic!("cannot audit the checker: {error}"))
     }
 }
 
-/// The report on some `cases`. Each has a state, whether it is finished if it is reachable, and the checker's reply.
+/// Asks a checker about some `cases`. Each has a state, and whether that is finished if it is reachable. An error
+/// from `ask` ends the audit.
 pub fn judge_states<S: Subject, E>(
     game: String,
-    mut cases: impl Iterator<Item = Result<(S, Option<bool>, FunctionReply), E>>,
+    mut cases: impl Iterator<Item = Result<(S, Option<bool>), E>>,
+    mut ask: impl FnMut(&S) -> Result<FunctionReply, E>,
 ) -> Result<Report<String, S>, E> {
-    let (mut tally, mut failures) = (Disagreements::default(), 0);
-    while failures < MAX_FAILURES
-        && let Some(case) = cases.next()
-    {
-        let (state, is_finished, reply) = case?;
-        let name = |is_valid| Claim::valid_if(is_valid).name().to_owned();
+    let mut tally = Disagreements::default();
+    let ended = cases.try_for_each(|case| {
+        tally.may_go_on()?;
+        let (state, is_finished) = case.map_err(EarlyEnd::Error)?;
+        let reply = ask(&state).map_err(EarlyEnd::Error)?;
         tally.boards += 1;
-        failures += u64::from(reply.is_err());
         let (kind, cause) = match (&reply, is_finished) {
             (Err(_), _) => (Kind::Failure, CRASH),
             (Ok(true), None) => (Kind::FalseAccept, "unreachable"),
             (Ok(false), Some(true)) => (Kind::FalseReject, "finished"),
             (Ok(false), Some(false)) => (Kind::FalseReject, "ongoing"),
-            _ => continue,
+            _ => return Ok(()),
         };
+        let name = |is_valid| Claim::valid_if(is_valid).name().to_owned();
         tally.record(kind, cause, &state, || [name(is_finished.is_some()), reply.map_or_else(|it| it, name)]);
-    }
-    Ok(tally.into_report(game, None, failures == MAX_FAILURES))
+        Ok(())
+    });
+    tally.report_after(ended, game, None)
 }

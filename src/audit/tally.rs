@@ -3,11 +3,18 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use super::plan::MAX_FAILURES;
 use super::report::{Group, Kind, Report, Subject};
 use crate::game::{Board, Claim, Verdict};
 
 /// The cause of a failure in which the code under audit broke down.
 pub(crate) const CRASH: &str = "crash";
+
+/// Why an audit of a function leaves the rest of its boards untried.
+pub(super) enum EarlyEnd<E> {
+    TooManyFailures,
+    Error(E),
+}
 
 /// A report in the making.
 #[derive(Debug)]
@@ -108,6 +115,24 @@ impl<S: Subject> Disagreements<S> {
 
     pub fn count(&self, kind: Kind) -> u64 {
         self.groups.iter().filter(|group| group.kind == kind).map(|group| group.count).sum()
+    }
+
+    /// Is asked before each further board.
+    pub(super) fn may_go_on<E>(&self) -> Result<(), EarlyEnd<E>> {
+        if self.count(Kind::Failure) < MAX_FAILURES { Ok(()) } else { Err(EarlyEnd::TooManyFailures) }
+    }
+
+    /// The report of an audit that has `ended` so, unless that was with an error.
+    pub(super) fn report_after<G, E>(
+        self,
+        ended: Result<(), EarlyEnd<E>>,
+        game: G,
+        seed: Option<u64>,
+    ) -> Result<Report<G, S>, E> {
+        match ended {
+            Err(EarlyEnd::Error(error)) => Err(error),
+            _ => Ok(self.into_report(game, seed, ended.is_err())),
+        }
     }
 
     /// The report on these boards, which are a sample if there is a `seed`.

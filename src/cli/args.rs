@@ -56,7 +56,7 @@ impl GameArgs {
     /// The whole table, for a command that needs one.
     pub fn table(&self) -> Result<Table, TableError> {
         match self.table {
-            Some(_) => Tablebase::new(self.find()?)?.try_into(),
+            Some(_) => self.find()?.try_into(),
             None => Table::for_game(self.game.unwrap_or_default()),
         }
     }

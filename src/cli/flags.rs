@@ -34,6 +34,13 @@ impl Terms for Flags {
     fn generating(&self, game: &str) -> String {
         format!("`noughts generate --game {game}`")
     }
+
+    fn opening(&self, is_custom: bool) -> Option<&'static str> {
+        is_custom.then_some(
+            "check, solve, export, stats or verify, and name no game. The rest takes its rules, and so \
+             noughts::custom::Table in Rust or noughts.CustomTable.open in Python",
+        )
+    }
 }
 
 /// The flags that the user gave to the subcommand of `cli`, each by its long name.

@@ -93,9 +93,9 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         None => with_its_folder(path()?),
     };
     let started = Instant::now();
-    let write_receipt = |out: &mut dyn Write, path: &Path, bytes| {
-        let (path, seconds) = (Escaped::path(path), started.elapsed().as_secs_f64());
-        writeln!(out, "wrote {path} ({}) in {seconds:.2} s", Bytes(bytes))
+    let write = |path: &Path, compress| match &opening {
+        Some(opening) => opening.write_watched(path, watcher()),
+        None => generator.clone().compress(compress).write_watched(path, watcher()),
     };
     if args.dry_run {
         let estimate = match &opening {
@@ -105,27 +105,17 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
         };
         output::print_as(args.json, &estimate?, write_estimate)?;
     } else if args.check {
-        let write = |path: &Path, compress| match &opening {
-            Some(opening) => opening.write_watched(path, watcher()).map(drop),
-            None => generator.compress(compress).write_watched(path, watcher()).map(drop),
-        };
         return regenerate::check(&path()?, args.game, args.plies, write, args.json);
     } else if args.count_only {
         let count = generator.count_watched(watcher())?;
         output::print_as(args.json, &count, |out, count| {
             writeln!(out, "{}: {} positions", count.game, Thousands(count.positions))
         })?;
-    } else if let Some(opening) = &opening {
-        let generated = opening.write_watched(target()?, watcher())?;
-        output::print_as(args.json, &generated, |out, generated| {
-            stats::write_headline(out, &generated.stats.clone().into())?;
-            write_receipt(out, &generated.path, generated.bytes)
-        })?;
     } else {
-        let generated = generator.write_watched(target()?, watcher())?;
-        output::print_as(args.json, &generated, |out, generated| {
-            stats::write_headline(out, &generated.stats.clone().into())?;
-            write_receipt(out, &generated.path, generated.bytes)
+        output::print_as(args.json, &write(&target()?, args.compress)?, |out, generated| {
+            stats::write_headline(out, &generated.stats)?;
+            let (path, seconds) = (Escaped::path(&generated.path), started.elapsed().as_secs_f64());
+            writeln!(out, "wrote {path} ({}) in {seconds:.2} s", Bytes(generated.bytes))
         })?;
     }
     Ok(Exit::Agreed)

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::output::{self, Exit};
 use crate::game::Game;
-use crate::generate::GenerateError;
 use crate::generate::coverage::Coverage;
+use crate::generate::{GenerateError, Generated};
 use crate::store::{Encoding, TableFile};
 use crate::table::TableError;
 use crate::text::{Escaped, serialize_path};
@@ -27,7 +27,7 @@ pub fn check(
     path: &Path,
     game: Game,
     plies: Option<usize>,
-    write: impl FnOnce(&Path, bool) -> Result<(), GenerateError>,
+    write: impl FnOnce(&Path, bool) -> Result<Generated, GenerateError>,
     json: bool,
 ) -> anyhow::Result<Exit> {
     let difference = match find_difference(path, game, plies, write).map_err(anyhow::Error::downcast) {
@@ -49,7 +49,7 @@ fn find_difference(
     path: &Path,
     game: Game,
     plies: Option<usize>,
-    write: impl FnOnce(&Path, bool) -> Result<(), GenerateError>,
+    write: impl FnOnce(&Path, bool) -> Result<Generated, GenerateError>,
 ) -> anyhow::Result<Option<String>> {
     let stored = TableFile::at(path)?;
     let held = Coverage::of(&stored);

@@ -7,7 +7,7 @@ use super::args::GameArgs;
 use super::output::{self, Exit};
 use crate::custom;
 use crate::game::Game;
-use crate::store::{Count, Figures, Split};
+use crate::store::{Split, Stats};
 use crate::table::Tablebase;
 use crate::text::{Counted, Thousands};
 
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     match args.game.custom()? {
         Some(file) => output::print_as(args.json, file.checked()?.stats(), write_custom)?,
-        None => output::print_as(args.json, &Tablebase::new(args.game.find()?)?.figures()?, write_figures)?,
+        None => output::print_as(args.json, &Tablebase::new(args.game.find()?)?.stats()?, write_stats)?,
     }
     Ok(Exit::Agreed)
 }
@@ -43,33 +43,32 @@ pub fn describe(game: Game) -> String {
     )
 }
 
-pub fn write_headline(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
-    let (game, positions) = (describe(figures.count.game), Thousands(figures.count.positions));
-    let result =
-        figures.value.winner().map_or_else(|| "a draw".to_owned(), |winner| format!("{winner} wins"));
+pub fn write_headline(out: &mut dyn Write, stats: &Stats) -> io::Result<()> {
+    let (game, positions) = (describe(stats.game), Thousands(stats.positions));
+    let result = stats.value.winner().map_or_else(|| "a draw".to_owned(), |winner| format!("{winner} wins"));
     let length =
-        figures.plies.map(|plies| format!(" in {}", Counted(plies as u64, "move"))).unwrap_or_default();
+        stats.plies.map(|plies| format!(" in {}", Counted(plies as u64, "move"))).unwrap_or_default();
     writeln!(out, "{game}: {positions} positions, {result}{length} under perfect play")
 }
 
-fn write_figures(out: &mut dyn Write, figures: &Figures) -> io::Result<()> {
-    write_headline(out, figures)?;
-    if let Some(classes) = figures.up_to_symmetry {
+fn write_stats(out: &mut dyn Write, stats: &Stats) -> io::Result<()> {
+    write_headline(out, stats)?;
+    if let Some(classes) = stats.up_to_symmetry {
         writeln!(out, "{} up to symmetry", Thousands(classes))?;
     }
-    if let Some(plies) = figures.kept_plies {
+    if let Some(plies) = stats.kept_plies {
         writeln!(out, "an opening table: it keeps the boards of up to {}", Counted(plies as u64, "mark"))?;
     }
-    let Count { positions, ref by_ply, finished, .. } = figures.count;
-    let mut rows = FigureRows::new(out, figures.games.map_or(0, Split::total).max(positions));
+    let Stats { positions, ref by_ply, finished, .. } = *stats;
+    let mut rows = FigureRows::new(out, stats.games.map_or(0, Split::total).max(positions));
     rows.row("\n      ply", &["positions", "X wins", "O wins", "draw"])?;
     for (ply, &positions) in by_ply.iter().enumerate() {
-        rows.count(ply, positions, figures.values_by_ply.get(ply).copied())?;
+        rows.count(ply, positions, stats.values_by_ply.get(ply).copied())?;
     }
-    rows.count("all", positions, figures.by_value)?;
+    rows.count("all", positions, stats.all_by_value())?;
     rows.row("\n         ", &["all", "X won", "O won", "drawn"])?;
     rows.count("finished", finished.total(), Some(finished))?;
-    figures.games.map_or(Ok(()), |games| rows.count("games", games.total(), Some(games)))
+    stats.games.map_or(Ok(()), |games| rows.count("games", games.total(), Some(games)))
 }
 
 fn write_custom(out: &mut dyn Write, stats: &custom::Stats) -> io::Result<()> {

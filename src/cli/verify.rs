@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use super::args::GameArgs;
 use super::output::{self, Exit};
 use super::progress;
-use crate::audit::verify::{EntrySample, Verification, verify, verify_custom};
+use crate::audit::verify::custom::verify_custom;
+use crate::audit::verify::{EntrySample, Verification, verify};
 use crate::text::{Counted, Escaped, Thousands};
 
 /// Check a table for damage

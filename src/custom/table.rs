@@ -24,8 +24,9 @@ const SMALL_SAMPLE: usize = 10_000;
 ///
 /// # Panics
 ///
-/// A table of more than a million states is not read whole when it is opened. If a page turns out to be damaged or
-/// unreadable, [`lookup`](Self::lookup) gives an error, and the methods that have none to give panic with it.
+/// [`open`](Self::open) and [`embedded`](Self::embedded) do not read all of a table of more than a million states.
+/// If a page turns out to be damaged or unreadable, [`lookup`](Self::lookup) gives an error, and the methods that
+/// have none to give panic with it. That cannot happen after [`from_bytes`](Self::from_bytes).
 pub struct Table<R> {
     rules: R,
     file: CustomFile,
@@ -52,16 +53,19 @@ impl<R: Rules> Table<R> {
         Table::new(rules, CustomFile::at(path.as_ref())?.checked()?)
     }
 
-    /// The same from the bytes of such a file, which your program has downloaded.
+    /// The same from the bytes of such a file, which your program has downloaded. Every page is checked at once,
+    /// however many there are.
     ///
     /// # Errors
     ///
     /// As for [`open`](Self::open).
     pub fn from_bytes(rules: R, bytes: impl Into<Vec<u8>>) -> Result<Table<R>, Error> {
-        Table::new(rules, CustomFile::from_bytes(bytes.into())?.checked()?)
+        let file = CustomFile::from_bytes(bytes.into())?;
+        file.check(|| ())?;
+        Table::new(rules, file)
     }
 
-    /// The same from bytes that your program embeds with [`include_bytes`]. They are not copied.
+    /// As [`open`](Self::open), from bytes that your program embeds with [`include_bytes`]. They are not copied.
     ///
     /// # Errors
     ///

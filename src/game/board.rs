@@ -189,6 +189,12 @@ impl Board {
         self.chunks.iter().map(|chunk| chunk.marks(player).count_ones() as usize).sum()
     }
 
+    /// The number of marks.
+    #[inline]
+    pub(crate) fn ply(&self) -> usize {
+        self.count(Player::X) + self.count(Player::O)
+    }
+
     /// The mark at `index` in reading order.
     #[inline]
     pub(crate) fn at(&self, index: usize) -> Option<Player> {

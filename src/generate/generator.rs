@@ -8,13 +8,13 @@ use super::coverage::Coverage;
 use super::error::{ADVISED_PLIES, GenerateError};
 use super::estimate::Estimate;
 use super::meter::{Meter, Progress};
+use super::opening;
 use super::opening::job::OpeningJob;
-use super::opening::{self, GeneratedOpening};
 use super::resources::ResourceLimits;
 use super::simd::Simd;
-use super::staging::Destination;
+use super::staging::{Destination, Generated};
 use super::whole::plan::{Plan, RunKind};
-use super::whole::run::{Generated, Run};
+use super::whole::run::Run;
 use crate::game::Game;
 use crate::store::{Count, Medium};
 
@@ -206,7 +206,7 @@ impl Generator {
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("4x5k4-gravity.opening.table");
 /// let generated = noughts::Generator::new("4x5k4-gravity".parse()?).plies(6).write(&path)?;
-/// assert_eq!(generated.stats.count.positions, 3_945_711);
+/// assert_eq!((generated.stats.positions, generated.stats.kept_plies), (3_945_711, Some(6)));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
@@ -232,7 +232,7 @@ impl OpeningGenerator {
     /// # Errors
     ///
     /// As for [`estimate`](Self::estimate) and [`Generator::write`].
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<GeneratedOpening, GenerateError> {
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated, GenerateError> {
         self.write_watched(path, |_| ControlFlow::Continue(()))
     }
 
@@ -245,7 +245,7 @@ impl OpeningGenerator {
         &self,
         path: impl AsRef<Path>,
         watch: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<GeneratedOpening, GenerateError> {
+    ) -> Result<Generated, GenerateError> {
         let job = OpeningJob::table(self.options.game, self.plies)?;
         let destination = self.options.destination(path.as_ref(), Some(self.plies));
         opening::run::write(&job, destination, self.options.limits.resolve(), &mut Meter::new(watch)).map_err(

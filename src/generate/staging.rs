@@ -5,13 +5,15 @@ use std::io;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
+
 use super::coverage::Coverage;
 use super::error::GenerateError;
 use super::estimate::Estimate;
 use crate::game::Game;
 use crate::os::{self, machine};
-use crate::store::{self, Origin, ReadError, TableFile, Target};
-use crate::text::Escaped;
+use crate::store::{self, Origin, ReadError, Stats, TableFile, Target};
+use crate::text::{Escaped, serialize_path};
 
 /// It holds the lock, so every release must give it the same name.
 const JOURNAL: &str = "ledger";
@@ -28,6 +30,20 @@ pub struct Destination<'a> {
     pub coverage: Coverage,
     /// Whether it may replace a table that holds more.
     pub force: bool,
+}
+
+/// A table that has been written. It serializes to the JSON of `noughts generate`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Generated {
+    /// What it holds, as far as its header says.
+    #[serde(flatten)]
+    pub stats: Stats,
+    /// Where it is.
+    #[serde(serialize_with = "serialize_path")]
+    pub path: PathBuf,
+    /// Its size.
+    pub bytes: u64,
 }
 
 /// Where a [`Destination`] is on the disk.
@@ -148,12 +164,12 @@ impl Staging {
         open_or_create(&self.folder.join(FRAMES))
     }
 
-    /// Moves the table over the target, clears the rest away, and gives the destination's path.
-    pub fn commit(self) -> io::Result<PathBuf> {
+    /// Moves the table, which has these `stats` and `bytes`, over the target, and clears the rest away.
+    pub fn commit(self, stats: Stats, bytes: u64) -> io::Result<Generated> {
         store::replace(&self.table, &self.folder.join(TABLE), &self.target)?;
         let path = self.path.clone();
         self.clear();
-        Ok(path)
+        Ok(Generated { stats, path, bytes })
     }
 
     /// Removes only what a run makes, the lock last. The table is in place, so a failure here is none of its.
@@ -170,7 +186,7 @@ impl Staging {
 
 /// Has `write` fill a new file, and then names it `path`. If a task runs twice, both files are equal.
 pub fn publish_file<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) -> io::Result<T> {
-    let (draft, name) = crate::store::draft_in(store::folder_of(path))?.into_parts();
+    let (draft, name) = store::draft_in(store::folder_of(path))?.into_parts();
     let written = write(&draft)?;
     os::close(draft)?;
     name.persist(path)?;

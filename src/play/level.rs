@@ -113,7 +113,7 @@ impl Referee {
         let Some(played) = check.in_progress()? else { return Ok(None) };
         let advice = advise(self, &played, level)?;
         // One seed may serve a whole game, and should not make it lean to one side.
-        let seed = Rng::with_seed(seed).u64(..) ^ check.board.marks().flatten().count() as u64;
+        let seed = Rng::with_seed(seed).u64(..) ^ check.board.ply() as u64;
         Ok(advice.draw(&mut Rng::with_seed(seed)).map(|cell| ChosenMove {
             cell,
             action: self.game().action_of(cell),

@@ -1,15 +1,13 @@
-//! Choosing a move, saying why, and grading those of a game.
+//! Choosing a move, and grading those of a game.
 
-mod advice;
-mod hint;
+pub mod advice;
 mod level;
 mod line;
 mod record;
 mod review;
-mod tactics;
+pub mod tactics;
 
-pub use advice::{Advice, advise};
-pub use hint::MoveHint;
+pub use advice::advise;
 pub use level::{ChosenMove, Level};
 pub use record::Moves;
 pub use review::{Mistake, Review, review};

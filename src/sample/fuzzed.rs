@@ -54,9 +54,8 @@ pub fn fuzzed(
 
 /// Fewer marks come first. Then the first cell that differs decides: X, then O, then empty.
 pub fn simplest_first(one: &Board, other: &Board) -> Ordering {
-    let marks = |board: &Board| board.count(Player::X) + board.count(Player::O);
     let rank = |mark: Option<Player>| (mark.is_none(), mark);
-    marks(one).cmp(&marks(other)).then_with(|| one.marks().map(rank).cmp(other.marks().map(rank)))
+    one.ply().cmp(&other.ply()).then_with(|| one.marks().map(rank).cmp(other.marks().map(rank)))
 }
 
 fn one_of_each_verdict(

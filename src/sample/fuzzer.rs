@@ -54,7 +54,7 @@ impl Fuzzer {
                 1 => board.set_at(one, mark.map(Player::opponent)),
                 2 => board = board.with_colours_swapped(),
                 3..6 => {
-                    let next = Player::to_move_at(board.count(Player::X) + board.count(Player::O));
+                    let next = Player::to_move_at(board.ply());
                     self.add_mark(&mut board, next);
                 }
                 _ => {

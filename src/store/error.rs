@@ -54,6 +54,7 @@ pub enum Damage {
 }
 
 impl Damage {
+    pub(crate) const IMPOSSIBLE: Damage = Damage::Header("describes no possible table");
     pub(crate) const MISCOUNTED: Damage = Damage::Header("has counts that the entries do not bear out");
 }
 

@@ -1,13 +1,11 @@
 //! Reads the pages of a table of either format, and checks all that it reads.
 
-use std::io;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::frames::{self, DIRECTORY_ENTRY_BYTES};
 use super::paging::Page;
 use super::seal::CHECKSUM_BYTES;
-use super::{Damage, Encoding, Header, Medium, OpeningPaging, Origin, Paging, ReadError, Seal};
+use super::{Damage, Encoding, Header, Medium, OpeningPaging, Origin, Pages, Paging, ReadError, frames};
 use crate::game::Game;
 use crate::index::{Layout, Ranking};
 
@@ -38,11 +36,9 @@ impl Format {
 
 /// A table whose header has been checked.
 pub struct TableFile {
-    medium: Box<dyn Medium>,
+    pages: Pages,
     origin: Origin,
     header: Header,
-    header_bytes: u64,
-    seal: Seal,
     format: Format,
 }
 
@@ -50,12 +46,12 @@ impl TableFile {
     /// Checks the magic, the version, the header and the length.
     pub fn open(medium: Box<dyn Medium>, origin: Origin) -> Result<TableFile, ReadError> {
         let header = Header::read(&*medium)?;
-        let format = Format::of(&header).ok_or(Damage::Header("describes no possible table"))?;
-        let (header_bytes, seal) = (header.bytes(), header.seal());
-        let file = TableFile { medium, origin, header, header_bytes, seal, format };
+        let pages = Pages::new(medium, header.bytes(), header.file_bytes, header.seal())?;
+        let format = Format::of(&header).ok_or(Damage::IMPOSSIBLE)?;
+        let file = TableFile { pages, origin, header, format };
         let length_fits = match file.raw_paging() {
             Some(paging) => file.header.file_bytes == paging.raw_file_bytes(),
-            None => file.header.file_bytes >= frames::first_offset(&file.header, file.page_count()),
+            None => file.pages.fits_directory(file.page_count()),
         };
         if length_fits {
             Ok(file)
@@ -122,10 +118,7 @@ impl TableFile {
             let start = paging.raw_offset(page.content.start, page.number);
             return Ok(start..start + (page.bytes() + CHECKSUM_BYTES) as u64);
         }
-        let entry = self.header_bytes + page.number * DIRECTORY_ENTRY_BYTES;
-        let mut bounds = [0u64; 2];
-        self.read_part(page, bytemuck::cast_slice_mut(&mut bounds), entry)?;
-        frames::range(bounds, self.header.file_bytes, page.bytes()).ok_or_else(|| self.damaged(page, entry))
+        self.pages.frame_range(page.number, page.bytes(), |offset| self.damaged(page, offset))
     }
 
     /// Replaces `content` with the checked content of `page`.
@@ -149,10 +142,11 @@ impl TableFile {
 
     /// Reads `page` as it is stored, and gives where it starts and the bytes that its checksum has passed.
     fn read_stored<'a>(&self, page: &Page, buffer: &'a mut Vec<u8>) -> Result<(u64, &'a [u8]), ReadError> {
-        let Range { start, end } = self.stored_range(page)?;
-        buffer.resize((end - start) as usize, 0);
-        self.read_part(page, buffer, start)?;
-        Ok((start, self.seal.open(page.number, buffer).ok_or_else(|| self.damaged(page, start))?))
+        let stored = self.stored_range(page)?;
+        Ok((
+            stored.start,
+            self.pages.read(page.number, &stored, buffer, |offset| self.damaged(page, offset))?,
+        ))
     }
 
     /// The checked contents of all pages, end to end.
@@ -172,19 +166,11 @@ impl TableFile {
         }
     }
 
-    fn read_part(&self, page: &Page, buffer: &mut [u8], offset: u64) -> Result<(), ReadError> {
-        self.medium.read_at(buffer, offset).map_err(|error| match error.kind() {
-            // The file has shrunk since it was opened.
-            io::ErrorKind::UnexpectedEof => self.damaged(page, offset),
-            _ => error.into(),
-        })
-    }
-
-    fn damaged(&self, page: &Page, offset: u64) -> ReadError {
+    fn damaged(&self, page: &Page, offset: u64) -> Damage {
         let ply = match &self.format {
             Format::Whole(_, layout) => layout.block(page.block).ply,
             Format::Opening(_) => page.block,
         };
-        Damage::Page { page: page.number, ply, offset }.into()
+        Damage::Page { page: page.number, ply, offset }
     }
 }

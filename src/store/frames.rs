@@ -1,7 +1,6 @@
 //! The pages of a compressed table: a directory, and then a zstd frame and its checksum for each.
 
 use std::io;
-use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
@@ -12,25 +11,20 @@ use super::{Header, Medium, Seal, Tally};
 use crate::os::machine::ThreadPool;
 
 /// The directory has the offset of each frame, and then the length of the file.
-pub const DIRECTORY_ENTRY_BYTES: u64 = 8;
+const DIRECTORY_ENTRY_BYTES: u64 = 8;
 pub const STRONGEST_LEVEL: i32 = 19;
 /// The frames that are made together, while those before them are written.
 const BATCH_PAGES: u64 = 64;
 
-/// Where the first frame starts, in a table with this header and number of pages.
-pub fn first_offset(header: &Header, pages: u64) -> u64 {
-    header.bytes() + (pages + 1) * DIRECTORY_ENTRY_BYTES
+/// Where the directory has the offset of page `number`, after a header of this length.
+pub fn directory_entry(header_bytes: u64, number: u64) -> u64 {
+    header_bytes + number * DIRECTORY_ENTRY_BYTES
 }
 
 /// The most bytes that the frame of a page of so many `bytes` can take, with its checksum.
 pub fn longest(bytes: usize) -> u64 {
     // No less than `ZSTD_compressBound`.
     (bytes + bytes / 256 + 64 + CHECKSUM_BYTES) as u64
-}
-
-/// Where a frame is stored, if these `bounds` from the directory suit the file and a page of so many `bytes`.
-pub fn range([start, end]: [u64; 2], file_bytes: u64, bytes: usize) -> Option<Range<u64>> {
-    (start <= end && end <= file_bytes && end - start <= longest(bytes)).then_some(start..end)
 }
 
 /// The content of a page, if `frame` holds exactly `bytes`.
@@ -94,7 +88,7 @@ pub fn write(
     pool: &ThreadPool,
 ) -> io::Result<u64> {
     let batch = |first: u64| (first..pages.min(first + BATCH_PAGES)).into_par_iter().map(&frame).collect();
-    let (mut directory, mut made) = (vec![first_offset(&header, pages)], Vec::<Vec<u8>>::new());
+    let (mut directory, mut made) = (vec![directory_entry(header.bytes(), pages + 1)], Vec::<Vec<u8>>::new());
     for first in (0..pages + BATCH_PAGES).step_by(BATCH_PAGES as usize) {
         let write = || {
             made.iter().try_for_each(|frame| {

@@ -112,17 +112,13 @@ impl Header {
         to_bytes(self.format, self)
     }
 
-    /// Reads and checks the header, and the length of the file against it.
+    /// Reads and checks the header.
     pub(super) fn read(medium: &dyn Medium) -> Result<Header, ReadError> {
         let (format, body) = read_body(medium)?;
         if is_custom(format) {
             return Err(ReadError::Custom);
         }
-        let (header, found) = (Header { format, ..decode(&body)? }, medium.length()?);
-        if header.file_bytes != found {
-            return Err(Damage::Length { expected: header.file_bytes, found }.into());
-        }
-        Ok(header)
+        Ok(Header { format, ..decode(&body)? })
     }
 
     /// Its game, if there is such a game and the counts could be that game's.

@@ -18,6 +18,7 @@ mod opening;
 mod origin;
 mod output;
 mod packer;
+mod pages;
 mod paging;
 mod rows;
 mod seal;
@@ -37,11 +38,12 @@ pub use opening::{Ending, OpeningPaging};
 pub use origin::Origin;
 pub use output::{Target, draft_in, folder_of, replace};
 pub use packer::Packer;
+pub use pages::Pages;
 pub use paging::{Paging, Planes, STRIP_ROWS};
 pub use rows::{RowReader, RowWriter, Strip};
 pub use seal::{CHECKSUM_BYTES, Seal};
 pub use spool::Spool;
-pub use stats::{Count, Figures, OpeningStats, Split, Stats};
+pub use stats::{Count, Split, Stats};
 pub use tally::Tally;
 
 #[cfg(target_endian = "big")]

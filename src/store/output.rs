@@ -53,6 +53,8 @@ pub fn folder_of(path: &Path) -> &Path {
 /// A new file in `folder` with a unique name, to be renamed once it is whole. Unlike one that `tempfile` opens,
 /// it has the usual permissions, and on Windows it is not marked as temporary.
 pub fn draft_in(folder: &Path) -> io::Result<NamedTempFile> {
+    // Say that the folder is missing, and not a temporary file that nobody asked for.
+    folder.metadata()?;
     tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
 }
 

@@ -2,13 +2,13 @@
 
 use std::iter::Sum;
 
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::{Ending, Tally};
 use crate::game::{Game, Player, Value};
 
 /// A count of positions or games, split by who wins.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub struct Split {
     /// Those that X wins.
     pub x: u64,
@@ -38,7 +38,7 @@ impl Sum for Split {
 }
 
 /// How many positions a game has.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Count {
     /// The game.
@@ -69,32 +69,47 @@ impl Count {
 }
 
 /// What a table holds. It serializes to the JSON of `noughts stats`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
     /// The game.
     pub game: Game,
-    /// The reachable positions.
+    /// The reachable positions, also those that an opening table does not keep.
     pub positions: u64,
     /// Those with 0, 1, 2, ... marks.
     pub by_ply: Vec<u64>,
-    /// The positions when symmetric ones count as one. Unknown above 16 cells.
-    pub up_to_symmetry: Option<u64>,
     /// The positions in which the game is over.
     pub finished: Split,
-    /// The positions by their result under perfect play.
+    /// The positions when symmetric ones count as one. Unknown above 16 cells, and in an opening table.
+    pub up_to_symmetry: Option<u64>,
+    /// The positions that the table keeps, by their result under perfect play. In JSON it is null for an opening
+    /// table, since it is then no figure of the game.
     pub by_value: Split,
-    /// The same for each ply.
+    /// The same for each ply that it keeps.
     pub values_by_ply: Vec<Split>,
     /// The result of the game under perfect play.
     pub value: Value,
-    /// The legal games, from the empty board to the end. Unknown above 16 cells.
+    /// The legal games, from the empty board to the end. Unknown above 16 cells, and in an opening table.
     pub games: Option<Split>,
+    /// In an opening table, the most marks in a position that it keeps.
+    pub kept_plies: Option<usize>,
+    /// In an opening table, the length of a perfect game.
+    pub plies: Option<usize>,
 }
 
 impl Stats {
-    /// The figures that need no pass over the entries.
-    pub(crate) fn new(game: Game, plies: &[Tally]) -> Stats {
+    /// The figures of a whole table that need no pass over its entries.
+    pub(crate) fn whole(game: Game, tallies: &[Tally]) -> Stats {
+        Stats::new(game, tallies, None, None)
+    }
+
+    /// Those of an opening table, in which the empty board has the `first` ending.
+    pub(crate) fn opening(game: Game, tallies: &[Tally], kept_plies: usize, first: Ending) -> Stats {
+        let plies = first.outcome(game, 0).map_or(0, |(_, plies)| plies.into());
+        Stats::new(game, tallies, Some(kept_plies), Some(plies))
+    }
+
+    fn new(game: Game, tallies: &[Tally], kept_plies: Option<usize>, plies: Option<usize>) -> Stats {
         let values_at = |(ply, tally): (usize, &Tally)| {
             let draw = tally.positions - tally.wins - tally.losses;
             match Player::to_move_at(ply) {
@@ -102,110 +117,52 @@ impl Stats {
                 Player::O => Split { x: tally.losses, o: tally.wins, draw },
             }
         };
-        let values_by_ply: Vec<Split> = plies.iter().enumerate().map(values_at).collect();
+        let kept = 0..=kept_plies.unwrap_or(game.cell_count());
+        let values_by_ply: Vec<Split> = kept.zip(tallies).map(values_at).collect();
         let value = match values_by_ply[0] {
             Split { x: 1.., .. } => Value::XWins,
             Split { o: 1.., .. } => Value::OWins,
             _ => Value::Draw,
         };
-        let Count { positions, by_ply, finished, .. } = Count::new(game, plies);
-        let by_value = values_by_ply.iter().copied().sum();
+        let Count { positions, by_ply, finished, .. } = Count::new(game, tallies);
         Stats {
             game,
             positions,
             by_ply,
-            up_to_symmetry: None,
             finished,
-            by_value,
-            values_by_ply,
-            value,
-            games: None,
-        }
-    }
-}
-
-/// What an opening table says of its game. It serializes to the JSON of `noughts stats`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "Figures")]
-#[non_exhaustive]
-pub struct OpeningStats {
-    /// The positions of the whole game.
-    pub count: Count,
-    /// The most marks in a position that the table holds.
-    pub kept_plies: usize,
-    /// For each kept ply, its positions by their result under perfect play.
-    pub values_by_ply: Vec<Split>,
-    /// The result of the game under perfect play.
-    pub value: Value,
-    /// The length of a perfect game.
-    pub plies: usize,
-}
-
-impl OpeningStats {
-    /// The figures of a table with these counts, in which the empty board has the `first` ending.
-    pub(crate) fn new(game: Game, tallies: &[Tally], kept_plies: usize, first: Ending) -> OpeningStats {
-        let Stats { mut values_by_ply, value, .. } = Stats::new(game, tallies);
-        values_by_ply.truncate(kept_plies + 1);
-        let plies = first.outcome(game, 0).map_or(0, |(_, plies)| plies.into());
-        OpeningStats { count: Count::new(game, tallies), kept_plies, values_by_ply, value, plies }
-    }
-}
-
-/// The figures of a table of either kind: the fields of [`Stats`] and of [`OpeningStats`], where they are known.
-#[derive(Clone, Debug, Serialize)]
-pub struct Figures {
-    #[serde(flatten)]
-    pub(crate) count: Count,
-    pub(crate) up_to_symmetry: Option<u64>,
-    pub(crate) by_value: Option<Split>,
-    pub(crate) values_by_ply: Vec<Split>,
-    pub(crate) value: Value,
-    pub(crate) games: Option<Split>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) kept_plies: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) plies: Option<usize>,
-}
-
-impl From<Stats> for Figures {
-    fn from(stats: Stats) -> Figures {
-        let Stats {
-            game,
-            positions,
-            by_ply,
-            up_to_symmetry,
-            finished,
-            by_value,
-            values_by_ply,
-            value,
-            games,
-        } = stats;
-        let (count, by_value) = (Count { game, positions, by_ply, finished }, Some(by_value));
-        Figures {
-            count,
-            up_to_symmetry,
-            by_value,
-            values_by_ply,
-            value,
-            games,
-            kept_plies: None,
-            plies: None,
-        }
-    }
-}
-
-impl From<OpeningStats> for Figures {
-    fn from(OpeningStats { count, kept_plies, values_by_ply, value, plies }: OpeningStats) -> Figures {
-        let (kept_plies, plies) = (Some(kept_plies), Some(plies));
-        Figures {
-            count,
             up_to_symmetry: None,
-            by_value: None,
+            by_value: values_by_ply.iter().copied().sum(),
             values_by_ply,
             value,
             games: None,
             kept_plies,
             plies,
         }
+    }
+
+    /// All positions of the game by their result, if the table is whole.
+    pub(crate) fn all_by_value(&self) -> Option<Split> {
+        self.kept_plies.is_none().then_some(self.by_value)
+    }
+}
+
+impl Serialize for Stats {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields =
+            serializer.serialize_struct("Stats", if self.kept_plies.is_some() { 11 } else { 9 })?;
+        fields.serialize_field("game", &self.game)?;
+        fields.serialize_field("positions", &self.positions)?;
+        fields.serialize_field("by_ply", &self.by_ply)?;
+        fields.serialize_field("finished", &self.finished)?;
+        fields.serialize_field("up_to_symmetry", &self.up_to_symmetry)?;
+        fields.serialize_field("by_value", &self.all_by_value())?;
+        fields.serialize_field("values_by_ply", &self.values_by_ply)?;
+        fields.serialize_field("value", &self.value)?;
+        fields.serialize_field("games", &self.games)?;
+        if self.kept_plies.is_some() {
+            fields.serialize_field("kept_plies", &self.kept_plies)?;
+            fields.serialize_field("plies", &self.plies)?;
+        }
+        fields.end()
     }
 }

@@ -39,18 +39,12 @@ pub enum TableError {
         /// The version that it claims.
         version: u32,
     },
-    /// The job needs a built-in game, and this is the table of a [custom](crate::custom) one.
-    #[error(
-        "{0} is the table of a custom game, and this needs that of a built-in one. The commands check, solve, export, \
-         stats and verify read it if no game is named, and so does openTable in JavaScript. To play, audit or \
-         regenerate it, use noughts::custom::Table in Rust or noughts.CustomTable.open in Python"
-    )]
+    /// The job needs a built-in game, and this is the table of a custom one, which [`custom::Table`](crate::custom::Table)
+    /// opens.
+    #[error("{0} is the table of a custom game, and this needs that of a built-in one")]
     Custom(Origin),
-    /// The job needs a custom game, and this is the table of a built-in one.
-    #[error(
-        "{0} is the table of a built-in game, and this needs that of a custom one. Read it with noughts::Table::open \
-         in Rust, noughts.Table.open in Python, or load(game, {{ table }}) in JavaScript"
-    )]
+    /// The job needs a custom game, and this is the table of a built-in one, which [`Referee`](crate::Referee) opens.
+    #[error("{0} is the table of a built-in game, and this needs that of a custom one")]
     NotCustom(Origin),
     /// The table fails a check.
     #[error("{origin} is damaged: {damage}; generate it again")]
@@ -168,6 +162,8 @@ impl Hinted for TableError {
                     how_to_generate(game).unwrap_or_else(|| "none would fit a usual disk".to_owned()),
                 )]
             }
+            TableError::Custom(_) => vec![Hint::new("read it with {open=custom}")],
+            TableError::NotCustom(_) => vec![Hint::new("read it with {open=built-in}")],
             _ => Vec::new(),
         }
     }

@@ -24,18 +24,22 @@ use crate::store::{Entry, Origin, Stats, TableFile};
 #[derive(Clone, Debug)]
 pub struct Table(pub(super) Tablebase);
 
-impl TryFrom<Tablebase> for Table {
+impl TryFrom<TableFile> for Table {
     type Error = TableError;
 
-    fn try_from(table: Tablebase) -> Result<Table, TableError> {
-        match table.file().kept_plies() {
-            Some(kept_plies) => Err(TableError::NotWhole { origin: table.origin().clone(), kept_plies }),
-            None => Ok(Table(table)),
-        }
+    fn try_from(file: TableFile) -> Result<Table, TableError> {
+        Table::if_whole(Tablebase::new(file)?)
     }
 }
 
 impl Table {
+    pub(super) fn if_whole(table: Tablebase) -> Result<Table, TableError> {
+        match table.opening_plies() {
+            Some(kept_plies) => Err(TableError::NotWhole { origin: table.origin().clone(), kept_plies }),
+            None => Ok(Table(table)),
+        }
+    }
+
     /// The table of `game`: the built-in one, else from the tables folder, else up to 16 cells generated in memory.
     ///
     /// The folder is `NOUGHTS_TABLES`, by default `noughts` in the platform's folder for data.
@@ -44,7 +48,7 @@ impl Table {
     ///
     /// [`TableError::Missing`] if there is none. One that is there but damaged is an error too.
     pub fn for_game(game: Game) -> Result<Table, TableError> {
-        Tablebase::new(TableFile::whole_for_game(game)?)?.try_into()
+        TableFile::whole_for_game(game)?.try_into()
     }
 
     /// The table in the file at `path`.
@@ -54,7 +58,7 @@ impl Table {
     /// The file must be a whole table, with a sound header. [`Referee::open`](super::Referee::open) takes an
     /// opening table too.
     pub fn open(path: impl AsRef<Path>) -> Result<Table, TableError> {
-        Tablebase::new(TableFile::at(path.as_ref())?)?.try_into()
+        TableFile::at(path.as_ref())?.try_into()
     }
 
     /// The table whose file has these `bytes`, for a program that embeds or downloads it.
@@ -72,7 +76,7 @@ impl Table {
     ///
     /// As for [`open`](Self::open).
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Table, TableError> {
-        Tablebase::new(TableFile::from_bytes(bytes.into())?)?.try_into()
+        TableFile::from_bytes(bytes.into())?.try_into()
     }
 
     /// The game that it covers.

@@ -9,7 +9,7 @@ use crate::cancel::CancelToken;
 use crate::game::{Board, Game, Player};
 use crate::once::ForkSafeOnce;
 use crate::search::{DEFAULT_BUDGET, DEFAULT_MOVE_BUDGET, Solver};
-use crate::store::{OpeningStats, TableFile};
+use crate::store::{Origin, Stats, TableFile};
 
 /// Answers for boards of any size. Where a table holds the board, that decides and the rules only explain.
 ///
@@ -54,10 +54,19 @@ impl From<Table> for Referee {
     }
 }
 
+impl TryFrom<&Referee> for Table {
+    type Error = TableError;
+
+    /// Its whole table, or why it has none.
+    fn try_from(referee: &Referee) -> Result<Table, TableError> {
+        Table::if_whole(referee.tablebase.clone().ok_or(TableError::Missing(referee.game))?)
+    }
+}
+
 impl From<Tablebase> for Referee {
     fn from(table: Tablebase) -> Referee {
         let plain = Referee::without_table(table.game());
-        let whole = table.clone().try_into().ok();
+        let whole = Table::if_whole(table.clone()).ok();
         Referee { tablebase: Some(table), table: whole, move_budget: DEFAULT_BUDGET, ..plain }
     }
 }
@@ -184,9 +193,23 @@ impl Referee {
         self.table.as_ref()
     }
 
-    /// What its table says of the game, if that is an opening table.
-    pub fn opening_stats(&self) -> Option<&OpeningStats> {
-        self.tablebase()?.opening_stats()
+    /// Where its table came from, if it has one of either kind.
+    pub fn origin(&self) -> Option<&Origin> {
+        self.tablebase().map(Tablebase::origin)
+    }
+
+    /// What that table holds.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Table::stats`].
+    pub fn stats(&self) -> Result<Option<Stats>, TableError> {
+        self.tablebase().map(Tablebase::stats).transpose()
+    }
+
+    /// The most marks in a position that its table holds, if that is an opening table.
+    pub(crate) fn opening_plies(&self) -> Option<usize> {
+        self.tablebase()?.opening_plies()
     }
 
     /// A copy that searches even where this one would look the answer up.
@@ -212,7 +235,7 @@ impl Referee {
     /// Its table, if that holds the boards that are this many `moves` from `board`.
     #[inline]
     pub(super) fn table_holding(&self, board: &Board, moves: usize) -> Option<&Tablebase> {
-        let ply = self.game.cell_count().min(board.count(Player::X) + board.count(Player::O) + moves);
+        let ply = self.game.cell_count().min(board.ply() + moves);
         self.tablebase().filter(|table| ply <= table.kept_plies())
     }
 

@@ -9,10 +9,7 @@ use crate::game::{Board, Game, Geometry, Player, Position, Value, Verdict, set_b
 use crate::once::ForkSafeOnce;
 use crate::rules;
 use crate::search::{self, Analysis, Budget, Census, Distances, MAX_EXACT_CELLS, Outcome, Solver};
-use crate::store::{
-    Damage, Ending, Endings, Entries, Entry, Figures, Format, OpeningStats, Origin, ReadError, Stats,
-    TableFile,
-};
+use crate::store::{Damage, Ending, Endings, Entries, Entry, Format, Origin, ReadError, Stats, TableFile};
 
 /// The reachable positions of a game's [kept plies](Self::kept_plies), each with its value. It must not be asked
 /// about deeper ones. Clones share it.
@@ -26,7 +23,7 @@ pub struct Tablebase {
 enum Contents {
     Whole(Whole),
     /// It stores distances too.
-    Opening(Endings, OpeningStats),
+    Opening(Endings, Stats),
 }
 
 /// A whole table stores only values, and works out the rest when it is first asked.
@@ -59,12 +56,29 @@ impl Tablebase {
     /// The most marks in a position that it holds. In a whole table that is the number of cells.
     #[inline]
     pub fn kept_plies(&self) -> usize {
-        self.opening_stats().map_or(self.game().cell_count(), |stats| stats.kept_plies)
+        self.opening_plies().unwrap_or(self.game().cell_count())
+    }
+
+    /// The same, only if it is an opening table.
+    #[inline]
+    pub(super) fn opening_plies(&self) -> Option<usize> {
+        if let Contents::Opening(_, stats) = &*self.contents { stats.kept_plies } else { None }
     }
 
     /// What it holds. For a whole table of up to 16 cells this reads every entry.
-    pub fn figures(&self) -> Result<Figures, TableError> {
-        self.opening_stats().map_or_else(|| self.stats().map(Figures::from), |stats| Ok(stats.clone().into()))
+    pub fn stats(&self) -> Result<Stats, TableError> {
+        let Whole { entries, census, .. } = match &*self.contents {
+            Contents::Whole(whole) => whole,
+            Contents::Opening(_, stats) => return Ok(stats.clone()),
+        };
+        let mut stats = Stats::whole(self.game(), &self.file().header().plies);
+        if self.game().cell_count() <= MAX_EXACT_CELLS {
+            let counted = census.get().map_or_else(|| search::census(entries), |&counted| Ok(counted));
+            let counted = counted.map_err(|error| self.failed(error))?;
+            let census = census.get_or_init(|| counted);
+            (stats.up_to_symmetry, stats.games) = (Some(census.up_to_symmetry), Some(census.games));
+        }
+        Ok(stats)
     }
 
     pub(crate) fn file(&self) -> &TableFile {
@@ -107,24 +121,6 @@ impl Tablebase {
             }
         };
         found().map_err(|error| self.failed(error))
-    }
-
-    #[inline]
-    pub(super) fn opening_stats(&self) -> Option<&OpeningStats> {
-        if let Contents::Opening(_, stats) = &*self.contents { Some(stats) } else { None }
-    }
-
-    pub(super) fn stats(&self) -> Result<Stats, TableError> {
-        let mut stats = Stats::new(self.game(), &self.file().header().plies);
-        if let Contents::Whole(Whole { entries, census, .. }) = &*self.contents
-            && self.game().cell_count() <= MAX_EXACT_CELLS
-        {
-            let counted = census.get().map_or_else(|| search::census(entries), |&counted| Ok(counted));
-            let counted = counted.map_err(|error| self.failed(error))?;
-            let census = census.get_or_init(|| counted);
-            (stats.up_to_symmetry, stats.games) = (Some(census.up_to_symmetry), Some(census.games));
-        }
-        Ok(stats)
     }
 
     /// What it holds for `position`.
@@ -216,8 +212,7 @@ impl Contents {
             Format::Opening(paging) => {
                 let endings = Endings::new(file, paging)?;
                 let (file, kept_plies) = (endings.file(), endings.ranking().kept_plies());
-                let stats =
-                    OpeningStats::new(file.game(), &file.header().plies, kept_plies, endings.at(0, 0)?);
+                let stats = Stats::opening(file.game(), &file.header().plies, kept_plies, endings.at(0, 0)?);
                 Ok(Contents::Opening(endings, stats))
             }
         }

@@ -1,9 +1,10 @@
-//! The perfect player, the hints and the grades against a plain minimax.
+//! The perfect player, its lines and the grades against a plain minimax.
 
-use noughts::internal::{GameInProgress, MoveHint, advise};
+use noughts::internal::GameInProgress;
 use noughts::{Cell, Grade, Level, Player, Referee};
 
-use crate::minimax::{Minimax, SMALL_GAMES, cells_of, mover, score};
+use crate::levels::favourites;
+use crate::minimax::{Minimax, SMALL_GAMES, cells_of, score};
 use crate::support::fresh_table;
 
 /// A referee with the table, and one that searches.
@@ -24,7 +25,7 @@ fn the_perfect_player_makes_only_best_moves_against_every_sequence_of_replies() 
         let cells = cells_of(played.board());
         let mut moves: Vec<Cell> = played.legal_moves().collect();
         if played.to_move() == Some(machine) {
-            moves = advise(referee, played, Level::Perfect).unwrap().moves;
+            moves = favourites(referee, played.board(), Level::Perfect);
             moves.sort_unstable();
             assert_eq!(moves, minimax.best(&cells), "{} {}", minimax.game, played.board());
             moves.truncate(1);
@@ -40,32 +41,6 @@ fn the_perfect_player_makes_only_best_moves_against_every_sequence_of_replies() 
                 assert_eq!(worst(&minimax, &referee, &start, machine), score(verdict, machine));
             }
         }
-    }
-}
-
-#[test]
-fn a_hint_is_a_best_move_on_every_position() {
-    for minimax in SMALL_GAMES.map(Minimax::of) {
-        let [referee, _] = referees(&minimax);
-        let (mut unseen, mut stack) =
-            (minimax.verdicts.clone(), vec![GameInProgress::new(minimax.game, Player::X)]);
-        while let Some(played) = stack.pop() {
-            let cells = cells_of(played.board());
-            let Some((value, plies)) = unseen.remove(&cells) else { continue };
-            let Some(hint) = MoveHint::choose(&played, &advise(&referee, &played, Level::Perfect).unwrap())
-            else {
-                continue;
-            };
-            assert!(minimax.best(&cells).contains(&hint.cell) && hint.value == Some(value), "{hint:?}");
-            let (text, is_winning) = (hint.to_string(), value.winner() == Some(mover(&cells)));
-            assert_eq!(text.contains("wins at once"), is_winning && plies == 1, "{hint:?}");
-            assert!(
-                !text.contains("so does every move") || value.winner().is_some() && !is_winning,
-                "{hint:?}"
-            );
-            stack.extend(played.legal_moves().map(|cell| after(&played, cell)));
-        }
-        assert!(unseen.is_empty());
     }
 }
 

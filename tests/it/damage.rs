@@ -209,9 +209,9 @@ fn the_tables_of_every_released_format_open_and_answer() {
             assert_eq!(table.stats().unwrap(), fresh.stats().unwrap(), "{path:?}");
             assert_eq!(count_errors(table, &fresh), 0, "{path:?}");
         } else {
-            let (stats, whole) = (referee.opening_stats().unwrap(), fresh.stats().unwrap());
-            assert_eq!(stats.count.by_ply, whole.by_ply, "{path:?}");
-            assert_eq!(stats.values_by_ply, whole.values_by_ply[..=stats.kept_plies], "{path:?}");
+            let (stats, whole) = (referee.stats().unwrap().unwrap(), fresh.stats().unwrap());
+            assert_eq!(stats.by_ply, whole.by_ply, "{path:?}");
+            assert_eq!(stats.values_by_ply, whole.values_by_ply[..=stats.kept_plies.unwrap()], "{path:?}");
         }
         assert!(verify(open(&fs::read(&path).unwrap()).unwrap(), DEEP, |_, _| {}).unwrap().sound, "{path:?}");
     }

@@ -1,6 +1,6 @@
 //! Tables that are wrong under correct checksums. The fuzzer of the table reader uses this file too.
 
-use noughts::internal::{CustomFile, EntrySample, TableFile, Tablebase, verify, verify_custom};
+use noughts::internal::{CustomFile, EntrySample, TableFile, verify};
 use noughts::{Board, Player, Referee, TableError};
 
 /// Where the header keeps the length of its body, and where that begins.
@@ -41,18 +41,18 @@ pub fn exercise(bytes: &[u8]) -> Result<(), TableError> {
     if let Ok(file) = CustomFile::from_bytes(bytes.to_vec()) {
         file.stats().to_string();
         file.get(file.stats().start)?;
-        return verify_custom(&file, |_, _| {}).map(drop);
+        return file.check(|| ());
     }
     verify(open(bytes)?, Some(EntrySample { size: Some(100), seed: 0 }), |_, _| {})?;
-    let table = Tablebase::new(open(bytes)?)?;
-    let referee = Referee::from(table.clone()).budget(1000);
-    let (mut board, mut random) = (Board::empty(table.game()), fastrand::Rng::with_seed(bytes.len() as u64));
-    let mut cells: Vec<_> = table.game().cells().collect();
+    let referee = Referee::from_bytes(bytes)?.budget(1000);
+    let (mut board, mut random) =
+        (Board::empty(referee.game()), fastrand::Rng::with_seed(bytes.len() as u64));
+    let mut cells: Vec<_> = referee.game().cells().collect();
     random.shuffle(&mut cells);
-    cells.sort_by_key(|cell| std::cmp::Reverse(cell.row() * usize::from(table.game().has_gravity())));
+    cells.sort_by_key(|cell| std::cmp::Reverse(cell.row() * usize::from(referee.game().has_gravity())));
     for (cell, player) in cells.into_iter().zip([Player::X, Player::O].into_iter().cycle()) {
         referee.solve(&board).ok();
         board.set(cell, Some(player)).unwrap();
     }
-    table.figures().map(drop)
+    referee.stats().map(drop)
 }

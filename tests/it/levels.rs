@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use noughts::internal::{GameInProgress, advise};
+use noughts::internal::GameInProgress;
 use noughts::oracle::{Choice, Oracle, OracleError};
-use noughts::{Board, Level, Player, Referee};
+use noughts::{Board, Cell, Level, Player, Referee};
 
 use crate::minimax::{Minimax, SMALL_GAMES, mover, score};
 use crate::support::game;
@@ -12,23 +12,31 @@ use crate::support::game;
 /// The levels in between, with the moves that the manual says they look ahead.
 const DEPTHS: [(Level, usize); 3] = [(Level::Easy, 1), (Level::Medium, 3), (Level::Hard, 8)];
 
+/// The moves among which a machine of this `level` draws.
+pub fn favourites(referee: &Referee, board: &Board, level: Level) -> Vec<Cell> {
+    let machine = Oracle::new(referee.clone()).opponent_at(level, 0.0).unwrap();
+    let chances = (0..).zip(machine.probabilities(std::slice::from_ref(board)).unwrap().remove(0));
+    chances.filter(|&(_, chance)| chance > 0.0).map(|(action, _)| board.cell_of(action).unwrap()).collect()
+}
+
 #[test]
 fn a_level_errs_only_beyond_its_depth() {
     let mut blunders = [0; 3];
     for minimax in SMALL_GAMES.map(Minimax::of) {
         let referee = Referee::without_table(minimax.game);
         for cells in minimax.verdicts.keys() {
-            let played = GameInProgress::from_valid(minimax.board(cells), Player::X);
-            let (options, own) = (minimax.options(cells), minimax.verdicts[cells]);
+            let (board, options, own) =
+                (minimax.board(cells), minimax.options(cells), minimax.verdicts[cells]);
             for ((level, depth), blunders) in DEPTHS.into_iter().zip(&mut blunders) {
                 let seen =
                     |verdict: (_, usize)| if verdict.1 <= depth { score(verdict, mover(cells)) } else { 0 };
-                let advice = advise(&referee, &played, level).unwrap();
-                assert_eq!(advice.moves.is_empty(), options.is_empty());
-                assert!(advice.value.is_none_or(|value| value == own.0), "{level} {:?}", played.board());
-                for cell in advice.moves {
+                let chosen = referee.choose_move(&board, level, 0).unwrap();
+                assert_eq!(chosen.is_none(), options.is_empty());
+                let Some(chosen) = chosen else { continue };
+                for cell in favourites(&referee, &board, level) {
                     let &(_, after) = options.iter().find(|option| option.0 == cell).unwrap();
-                    assert_eq!(seen(after), seen(own), "{level} {:?} {cell}", played.board());
+                    assert_eq!(seen(after), seen(own), "{level} {board:?} {cell}");
+                    assert!(chosen.is_guess || after.0 == own.0, "{level} {board:?} {cell}");
                     *blunders += usize::from(after.0 != own.0);
                 }
             }
@@ -41,10 +49,10 @@ fn a_level_errs_only_beyond_its_depth() {
 fn the_usual_budget_lets_hard_see_its_whole_depth_on_an_open_board() {
     for name in ["7x7k4", "8x8k4"] {
         let referee = Referee::without_table(game(name));
-        let mut played = GameInProgress::new(referee.game(), Player::X);
-        played.play(referee.game().cell(4, 4).unwrap()).unwrap();
+        let mut board = Board::empty(referee.game());
+        board.play(referee.game().cell(4, 4).unwrap()).unwrap();
         let [usual, unlimited] =
-            [referee.clone(), referee.budget(u64::MAX)].map(|it| advise(&it, &played, Level::Hard).unwrap());
+            [referee.clone(), referee.budget(u64::MAX)].map(|it| favourites(&it, &board, Level::Hard));
         assert_eq!(usual, unlimited, "{name}");
     }
 }
@@ -65,7 +73,7 @@ fn wins_are_taken_and_lines_blocked_on_any_board_and_with_any_budget() {
                 });
                 for (level, _) in DEPTHS {
                     let musts = if own.is_empty() && level > Level::Easy { &other } else { &own };
-                    let moves = advise(&referee, &played, level).unwrap().moves;
+                    let moves = favourites(&referee, played.board(), level);
                     let does = musts.is_empty() || moves.iter().all(|cell| musts.contains(cell));
                     assert!(does && !moves.is_empty(), "{level} {:?}", played.board());
                 }

@@ -45,7 +45,7 @@ fn every_answer_equals_a_plain_search() {
             for plies in [0, 3, 6, 99] {
                 // With no budget, an answer is the table's or none.
                 let referee = referee_of(&bytes_of(&opening(&name, plies))).unwrap().budget(0);
-                assert_eq!(referee.opening_stats().unwrap().count.positions, minimax.verdicts.len() as u64);
+                assert_eq!(referee.stats().unwrap().unwrap().positions, minimax.verdicts.len() as u64);
                 for board in &boards {
                     let (check, cells) = (referee.check(board).unwrap(), cells_of(board));
                     assert_eq!(check.valid, minimax.verdicts.contains_key(&cells), "{name} {plies} {board}");
@@ -69,9 +69,9 @@ fn every_answer_equals_a_plain_search() {
                         );
                     }
                 }
-                let stats = referee.opening_stats().unwrap();
+                let stats = referee.stats().unwrap().unwrap();
                 assert_eq!(
-                    (stats.value, stats.plies),
+                    (stats.value, stats.plies.unwrap()),
                     minimax.verdicts[&cells_of(&Board::empty(minimax.game))]
                 );
             }
@@ -91,12 +91,8 @@ fn the_figures_and_answers_of_larger_games_equal_their_whole_tables_in_the_least
             let bytes = bytes_of(&Generator::new(game(&name)).memory(least).plies(plies));
             let whole = fresh_table(&name);
             let (referee, expected) = (referee_of(&bytes).unwrap(), whole.stats().unwrap());
-            let stats = referee.opening_stats().unwrap();
-            assert_eq!(
-                (&stats.count.by_ply, stats.count.finished),
-                (&expected.by_ply, expected.finished),
-                "{name}"
-            );
+            let stats = referee.stats().unwrap().unwrap();
+            assert_eq!((&stats.by_ply, stats.finished), (&expected.by_ply, expected.finished), "{name}");
             assert_eq!(stats.values_by_ply, expected.values_by_ply[..=plies], "{name}");
             for board in
                 fuzzed(whole.game(), 200, 1, |_, _| true).iter().filter(|board| marks(board) <= plies + 1)
@@ -109,7 +105,7 @@ fn the_figures_and_answers_of_larger_games_equal_their_whole_tables_in_the_least
             }
             let report = verify(open(&bytes).unwrap(), DEEP, |_, _| {}).unwrap();
             assert!(report.sound && report.exhaustive, "{report:?}");
-            assert!((1..=stats.count.by_ply[plies].min(300)).contains(&report.searched), "{report:?}");
+            assert!((1..=stats.by_ply[plies].min(300)).contains(&report.searched), "{report:?}");
         }
     }
 }
@@ -336,4 +332,20 @@ fn the_embedded_tables_of_other_boards_are_sound_and_agree_with_the_published_fi
             sandbox.run(&format!("solve --json --game {name} --moves 1,2,3,4,1,2,3")).exits(0).json();
         assert_eq!(solved["source"], "table", "{name}");
     }
+}
+
+#[test]
+fn a_referee_tells_of_a_table_of_either_kind() {
+    let name = "3x4k3-gravity";
+    let (whole, part) = (Referee::from(fresh_table(name)), referee_of(&bytes_of(&opening(name, 2))).unwrap());
+    let [of_whole, of_part] = [&whole, &part].map(|referee| referee.stats().unwrap().unwrap());
+    assert_eq!((of_whole.kept_plies, of_whole.by_value.total()), (None, of_whole.positions));
+    assert_eq!((of_part.kept_plies, of_part.by_value.total()), (Some(2), 1 + 4 + 16));
+    assert!(serde_json::to_value(of_part).unwrap()["by_value"].is_null());
+    assert_eq!(Table::try_from(&whole).unwrap().origin(), whole.origin().unwrap());
+    assert!(matches!(Table::try_from(&part), Err(TableError::NotWhole { kept_plies: 2, .. })));
+
+    let none = Referee::without_table(game(name));
+    assert!(none.origin().is_none() && none.stats().unwrap().is_none());
+    assert!(matches!(Table::try_from(&none), Err(TableError::Missing(_))));
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use assert_cmd::Command;
-use noughts::internal::{TableFile, Tablebase};
+use noughts::internal::TableFile;
 use noughts::{Board, Game, Generator, Player, Table};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -14,7 +14,7 @@ pub fn game(name: &str) -> Game {
 
 /// A table generated in memory, which no tables folder has a say in.
 pub fn fresh_table(name: &str) -> Table {
-    Tablebase::new(TableFile::generated(game(name)).unwrap()).unwrap().try_into().unwrap()
+    TableFile::generated(game(name)).unwrap().try_into().unwrap()
 }
 
 /// Every way to fill the cells.

@@ -1,6 +1,7 @@
 //! The table itself under test: its checksums, and its entries against the rules of play.
 
-mod custom;
+#[cfg(feature = "cli")]
+pub mod custom;
 mod opening;
 mod whole;
 
@@ -10,7 +11,6 @@ use serde::{Serialize, Serializer};
 use crate::search::MAX_EXACT_CELLS;
 use crate::store::{Damage, Endings, Entries, Format, ReadError, TableFile};
 use crate::table::TableError;
-pub use custom::verify_custom;
 
 /// How many damaged parts are named.
 const MAX_LISTED: usize = 20;

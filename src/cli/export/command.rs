@@ -178,7 +178,7 @@ pub fn run(args: Args, given: &[String]) -> anyhow::Result<Exit> {
         return export_states(&table.checked()?, &args, path, file_type);
     }
     let (selection, referee) = (args.selection(format)?, args.referee()?);
-    if referee.opening_stats().is_some() && args.plies.is_none() && args.set.keeps_to_table() {
+    if referee.opening_plies().is_some() && args.plies.is_none() && args.set.keeps_to_table() {
         output::report(format_args!(
             "note: these are the table's boards of up to {} marks, and --plies chooses others",
             selection.plies(&referee).end()

@@ -10,8 +10,8 @@ use crate::table::Referee;
 
 /// As [`Export::new`], after a trial on a few rows. That comes first, since choosing the boards may be a search too.
 pub fn announced(referee: Referee, selection: Selection) -> Result<Export, ExportError> {
-    let is_looked_up = match referee.opening_stats() {
-        Some(stats) => *selection.plies(&referee).end() < stats.kept_plies,
+    let is_looked_up = match referee.opening_plies() {
+        Some(kept) => *selection.plies(&referee).end() < kept,
         None => referee.game().cell_count() <= MAX_EXACT_CELLS,
     };
     if is_looked_up || referee.budget == 0 {

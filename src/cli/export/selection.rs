@@ -84,8 +84,8 @@ impl Selection {
         // These cannot do without the moves of a board, which an opening table lacks in its last ply.
         let needs_moves = self.critical || self.with_answers && self.format == Format::Judge(Protocol::Move);
         let unusable = usize::from(needs_moves && referee.budget == 0);
-        let opening = referee.opening_stats().filter(|_| self.set.keeps_to_table());
-        let kept = opening.map(|stats| stats.kept_plies.saturating_sub(unusable));
+        let opening = referee.opening_plies().filter(|_| self.set.keeps_to_table());
+        let kept = opening.map(|kept| kept.saturating_sub(unusable));
         let plies = self.plies.clone().unwrap_or(0..=kept.unwrap_or(cells));
         *plies.start()..=cells.min(*plies.end())
     }
@@ -173,7 +173,7 @@ fn suite_within(
     let full = full.map_or(Ok(Vec::new()), |full| full.up_to_symmetry(game).some(game, FULL_BOARDS))?;
     let mut boards = suite(game, full);
     boards.retain(|board| {
-        plies.contains(&board.marks().flatten().count())
+        plies.contains(&board.ply())
             && rules::check(board, Player::X).is_ok_and(|verdict| domain.admits(verdict))
     });
     Ok(BoardSet::Listed { boards, seed: None })

@@ -4,12 +4,10 @@ use std::collections::HashMap;
 
 use super::*;
 use crate::store::TableFile;
-use crate::table::{Table, Tablebase};
+use crate::table::Table;
 
 fn fresh_table(name: &str) -> Referee {
-    Table::try_from(Tablebase::new(TableFile::generated(name.parse().unwrap()).unwrap()).unwrap())
-        .unwrap()
-        .into()
+    Table::try_from(TableFile::generated(name.parse().unwrap()).unwrap()).unwrap().into()
 }
 
 #[test]

@@ -39,8 +39,6 @@ impl OutputFile {
         if let Some(draft) = system::nameless_file(folder_of(&target)) {
             return Ok(OutputFile::Whole { draft, name: None, target });
         }
-        // Say that the folder is missing, and not a temporary file that nobody asked for.
-        folder_of(&target).metadata()?;
         let (draft, name) = draft_in(folder_of(&target))?.into_parts();
         Ok(OutputFile::Whole { draft, name: Some(name), target })
     }

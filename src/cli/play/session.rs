@@ -3,8 +3,10 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::hint::MoveHint;
 use crate::game::{Cell, Game, ListedMove, Player};
-use crate::play::{Advice, Level, MoveHint, advise};
+use crate::play::advice::Advice;
+use crate::play::{Level, advise};
 use crate::rules::{GameInProgress, MoveError};
 use crate::table::{AnswerError, Referee, Tablebase};
 

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::custom::stats::Tally;
 use crate::custom::{Entry, Stats};
-use crate::store::frames::DIRECTORY_ENTRY_BYTES;
 use crate::store::header::{self, CUSTOM_FORMAT, FIRST_CUSTOM_FORMAT};
 use crate::store::{Damage, Seal};
 
@@ -83,9 +82,4 @@ impl Header {
     pub fn page_count(&self) -> u64 {
         self.identity.tally.total().div_ceil(self.page_states() as u64)
     }
-}
-
-/// Where the directory has the offset of page `number`, after a header of this length.
-pub fn directory_entry(header_bytes: u64, number: u64) -> u64 {
-    header_bytes + number * DIRECTORY_ENTRY_BYTES
 }

@@ -7,6 +7,7 @@ use super::CustomFile;
 use super::page::{HashedPage, Page};
 use crate::custom::Entry;
 use crate::os::machine;
+use crate::parallel::OrderedMap;
 use crate::store::{CACHE_BYTES, PageCache};
 use crate::table::TableError;
 
@@ -16,7 +17,7 @@ const READS_TO_KEEP: u8 = 16;
 /// The pages of a table that are in memory.
 pub struct Shelf {
     /// The first state of each page.
-    firsts: Vec<u64>,
+    pub firsts: Vec<u64>,
     places: Vec<Place>,
     /// The bytes that further pages may take for good.
     room: AtomicU64,
@@ -30,11 +31,22 @@ struct Place {
     reads: AtomicU8,
 }
 
+impl Shelf {
+    /// An empty one, for pages of so many states.
+    pub fn new(firsts: Vec<u64>, page_states: usize) -> Shelf {
+        let page_bytes = Page::memory(page_states);
+        let cache = (firsts.len() > CACHE_BYTES / page_bytes).then(|| PageCache::new(page_bytes));
+        let room = if cache.is_some() { machine::memory(0, 0) / 4 } else { u64::MAX };
+        let places = firsts.iter().map(|_| Place::default()).collect();
+        Shelf { firsts, places, room: room.into(), cache }
+    }
+}
+
 impl CustomFile {
     /// The entry of a state that the file holds. It applies no symmetry.
     #[inline]
     pub fn get(&self, state: u64) -> Result<Option<Entry>, TableError> {
-        let shelf = self.shelf.get().map_or_else(|| self.new_shelf(), Ok)?;
+        let shelf = self.shelf.get().map_or_else(|| self.shelf_from_pages(), Ok)?;
         let number = shelf.firsts.partition_point(|&first| first <= state).saturating_sub(1);
         match shelf.places[number].kept.get() {
             Some(page) => Ok(page.find(state)),
@@ -43,13 +55,11 @@ impl CustomFile {
     }
 
     #[cold]
-    fn new_shelf(&self) -> Result<&Shelf, TableError> {
-        let (firsts, page_bytes) = (self.first_states()?, Page::memory(self.header.page_states()));
-        let cache = (firsts.len() > CACHE_BYTES / page_bytes).then(|| PageCache::new(page_bytes));
-        let room = if cache.is_some() { machine::memory(0, 0) / 4 } else { u64::MAX };
-        let places = firsts.iter().map(|_| Place::default()).collect();
-        let shelf = Shelf { firsts, places, room: room.into(), cache };
-        Ok(self.shelf.get_or_init(|| shelf))
+    fn shelf_from_pages(&self) -> Result<&Shelf, TableError> {
+        let (read, mut firsts) = (|number| self.page(number).map(|page| page.states[0]), Vec::new());
+        OrderedMap::on_all_cores()
+            .run(0..self.page_count(), read, |first| first.map(|it| firsts.push(it)))?;
+        Ok(self.shelf.get_or_init(|| Shelf::new(firsts, self.header.page_states())))
     }
 
     #[cold]

@@ -10,12 +10,13 @@ mod lookup;
 mod page;
 mod write;
 
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
 use std::sync::{OnceLock, RwLock};
 
-use self::header::{Header, directory_entry};
+use self::header::Header;
 use self::lookup::Shelf;
 use self::page::Page;
 pub(super) use self::write::write;
@@ -23,24 +24,20 @@ use super::stats::Tally;
 use super::{Entry, Error, Stats};
 use crate::parallel::OrderedMap;
 use crate::store::header::{is_custom, read_body};
-use crate::store::{CHECKSUM_BYTES, Damage, Medium, Origin, ReadError, Seal, Target, frames};
+use crate::store::{CHECKSUM_BYTES, Damage, Medium, Origin, Pages, ReadError, Seal, Target, frames};
 use crate::store::{draft_in, folder_of, replace};
 use crate::table::{TableError, open_file};
 
 /// A table of up to so many states is checked whole when it is opened.
 const SMALL_STATES: u64 = 1 << 20;
-const COPY_BYTES: u64 = 1 << 20;
 
 /// The table of a custom game, whose header has been checked.
 pub struct CustomFile {
-    medium: Box<dyn Medium>,
+    pages: Pages,
     origin: Origin,
     header: Header,
-    header_bytes: u64,
-    seal: Seal,
     stats: Stats,
-    /// The first state of each page in format 4.
-    firsts: Vec<u64>,
+    /// It needs the first state of each page. Format 3 has no list of those, and makes it for the first lookup.
     shelf: OnceLock<Shelf>,
 }
 
@@ -67,9 +64,16 @@ impl CustomFile {
             return Err(TableError::NotCustom(origin));
         }
         let header = Header::decode(format, &body).map_err(|damage| failed(damage.into()))?;
-        let (header_bytes, seal, stats) = (header.to_bytes().len() as u64, header.seal(), header.stats());
-        let firsts = read_firsts(&*medium, &header, header_bytes).map_err(failed)?;
-        Ok(CustomFile { medium, origin, header, header_bytes, seal, stats, firsts, shelf: OnceLock::new() })
+        let header_bytes = header.to_bytes().len() as u64;
+        let pages = Pages::new(medium, header_bytes, header.file_bytes, header.seal()).map_err(failed)?;
+        if header.page_count() == 0 || !pages.fits_directory(header.page_count()) {
+            return Err(failed(Damage::IMPOSSIBLE.into()));
+        }
+        let firsts =
+            (!header.is_format_3()).then(|| read_firsts(&pages, &header)).transpose().map_err(failed)?;
+        let shelf =
+            firsts.map_or_else(OnceLock::new, |firsts| Shelf::new(firsts, header.page_states()).into());
+        Ok(CustomFile { pages, origin, stats: header.stats(), header, shelf })
     }
 
     /// The same table, after a check of every page if it is small.
@@ -102,15 +106,12 @@ impl CustomFile {
 
     /// What the checksums of its pages start from.
     pub fn seal(&self) -> Seal {
-        self.seal
+        self.header.seal()
     }
 
     /// Where page `number` is stored, with its checksum.
     pub fn stored_range(&self, number: u64) -> Result<Range<u64>, ReadError> {
-        let (entry, mut bounds) = (directory_entry(self.header_bytes, number), [0u64; 2]);
-        self.medium.read_at(bytemuck::cast_slice_mut(&mut bounds), entry)?;
-        frames::range(bounds, self.header.file_bytes, Page::max_bytes(self.page_len(number)))
-            .ok_or(Damage::States { page: number, offset: entry }.into())
+        self.pages.frame_range(number, Page::max_bytes(self.page_len(number)), damaged(number))
     }
 
     /// The states of page `number` with their entries, in ascending order.
@@ -120,25 +121,25 @@ impl CustomFile {
 
     /// Checks all that can be checked without the rules, and calls `advance` after each page.
     pub fn check(&self, advance: impl Fn()) -> Result<(), TableError> {
-        let damaged = |damage: Damage| TableError::reading(&self.origin, damage.into());
+        let failed = |damage: Damage| TableError::reading(&self.origin, damage.into());
         let read = |number| {
             let page = self.page(number)?;
             let ends = (page.states[0], page.states[page.states.len() - 1]);
-            Ok((number, ends, Tally::of(page.into_items().map(|(_, entry)| entry))))
+            let start = page.states.binary_search(&self.stats.start).ok().map(|at| page.entry(at));
+            Ok((number, ends, start, Tally::of(page.into_items().map(|(_, entry)| entry))))
         };
-        let (mut tally, mut previous) = (Tally::default(), None);
+        let (mut tally, mut start, mut previous) = (Tally::default(), None, None);
         OrderedMap::on_all_cores().run(0..self.page_count(), read, |page: Result<_, TableError>| {
-            let (page, (first, last), counted) = page?;
-            tally = tally.plus(counted);
+            let (page, (first, last), found, counted) = page?;
+            (tally, start) = (tally.plus(counted), start.or(found));
             advance();
-            if previous.replace(last) < Some(first) { Ok(()) } else { Err(damaged(Damage::Order { page })) }
+            if previous.replace(last) < Some(first) { Ok(()) } else { Err(failed(Damage::Order { page })) }
         })?;
         // Only the rules can find the representative of the start.
-        let start = self.get(self.stats.start)?.map(|entry| (entry.score(), entry.plies()));
         let has_start = start.map_or(self.stats.up_to_symmetry == Some(true), |start| {
-            start == (self.stats.score, self.stats.plies)
+            (start.score(), start.plies()) == (self.stats.score, self.stats.plies)
         });
-        if tally == self.stats.tally() && has_start { Ok(()) } else { Err(damaged(Damage::MISCOUNTED)) }
+        if tally == self.stats.tally() && has_start { Ok(()) } else { Err(failed(Damage::MISCOUNTED)) }
     }
 
     /// Whether both are for the same game, and have the same states with the same entries, in whatever format.
@@ -151,20 +152,13 @@ impl CustomFile {
         if !ours.may_be_named(&theirs.game) || !starts_alike || ours.tally() != theirs.tally() {
             return Ok(false);
         }
-        // A page of one format is a whole number of pages of the other.
-        let step = self.header.page_states().max(other.header.page_states());
-        let part = |file: &CustomFile, part: u64| -> Result<Vec<_>, TableError> {
-            let pages = (step / file.header.page_states()) as u64;
-            let numbers = part * pages..file.page_count().min((part + 1) * pages);
-            let pages: Vec<_> = numbers.map(|number| file.items(number)).collect::<Result<_, _>>()?;
-            Ok(pages.into_iter().flatten().collect())
-        };
-        for number in 0..self.stats.positions.div_ceil(step as u64) {
-            if part(self, number)? != part(other, number)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+        let failure = Cell::new(None);
+        let [ours, theirs] = [self, other].map(|file| {
+            let read = |number| file.items(number).map_err(|error| failure.set(Some(error))).ok();
+            (0..file.page_count()).map_while(read).flatten()
+        });
+        let are_equal = ours.eq(theirs);
+        failure.take().map_or(Ok(are_equal), Err)
     }
 
     /// Copies it to a file, which appears whole or not at all.
@@ -173,8 +167,6 @@ impl CustomFile {
             let Target::File(target) = Target::of(path)? else {
                 return Err(io::Error::other("a table must be a regular file"));
             };
-            // Say that the folder is missing, and not a temporary file that nobody asked for.
-            folder_of(&target).metadata()?;
             let mut draft = draft_in(folder_of(&target))?;
             self.copy_to(draft.as_file())?;
             replace(draft.as_file(), draft.path(), &target)?;
@@ -185,24 +177,18 @@ impl CustomFile {
     }
 
     /// Writes its bytes to `output`.
-    pub fn copy_to(&self, mut output: impl Write) -> io::Result<()> {
-        let mut buffer = Vec::new();
-        (0..self.header.file_bytes).step_by(COPY_BYTES as usize).try_for_each(|offset| {
-            buffer.resize(COPY_BYTES.min(self.header.file_bytes - offset) as usize, 0);
-            self.medium.read_at(&mut buffer, offset)?;
-            output.write_all(&buffer)
-        })
+    pub fn copy_to(&self, output: impl Write) -> io::Result<()> {
+        self.pages.copy_to(output)
     }
 
     /// Page `number`, if its checksum holds and its states ascend.
     pub(crate) fn read_page(&self, number: u64) -> Result<Page, ReadError> {
-        let Range { start, end } = self.stored_range(number)?;
-        let (mut stored, len) = (vec![0; (end - start) as usize], self.page_len(number));
-        self.medium.read_at(&mut stored, start)?;
-        let page = (self.seal.open(number, &stored))
-            .and_then(|frame| frames::expand_up_to(frame, Page::max_bytes(len)))
-            .and_then(|content| Page::decode(&content, len, self.firsts.get(number as usize).copied()))
-            .ok_or(Damage::States { page: number, offset: start })?;
+        let (stored, len, mut buffer) = (self.stored_range(number)?, self.page_len(number), Vec::new());
+        let frame = self.pages.read(number, &stored, &mut buffer, damaged(number))?;
+        let shelf = self.shelf.get().filter(|_| !self.header.is_format_3());
+        let page = frames::expand_up_to(frame, Page::max_bytes(len))
+            .and_then(|content| Page::decode(&content, len, shelf.map(|shelf| shelf.firsts[number as usize])))
+            .ok_or(damaged(number)(stored.start))?;
         let ascends = page.states.is_sorted_by(|one, next| one < next);
         if ascends { Ok(page) } else { Err(Damage::Order { page: number }.into()) }
     }
@@ -215,32 +201,15 @@ impl CustomFile {
         let full = self.header.page_states() as u64;
         full.min(self.stats.positions - number * full) as usize
     }
-
-    /// The first state of each page. Format 3 has them only in the pages themselves.
-    fn first_states(&self) -> Result<Vec<u64>, TableError> {
-        let mut firsts = self.firsts.clone();
-        let read = |number| self.page(number).map(|page| page.states[0]);
-        let unknown = firsts.len() as u64..self.page_count();
-        OrderedMap::on_all_cores().run(unknown, read, |first| first.map(|first| firsts.push(first)))?;
-        Ok(firsts)
-    }
 }
 
-/// Checks the length of the file, and reads the first states at its end.
-fn read_firsts(medium: &dyn Medium, header: &Header, header_bytes: u64) -> Result<Vec<u64>, ReadError> {
-    let (pages, found) = (header.page_count(), medium.length()?);
-    if header.file_bytes != found {
-        return Err(Damage::Length { expected: header.file_bytes, found }.into());
-    }
-    if pages == 0 || directory_entry(header_bytes, pages + 1) > found {
-        return Err(Damage::Header("describes no possible table").into());
-    }
-    if header.is_format_3() {
-        return Ok(Vec::new());
-    }
-    let mut stored = vec![0; 8 * pages as usize + CHECKSUM_BYTES];
-    let offset = found - stored.len() as u64;
-    medium.read_at(&mut stored, offset)?;
-    let firsts = header.seal().open(pages, &stored).ok_or(Damage::States { page: pages, offset })?;
-    Ok(bytemuck::pod_collect_to_vec(firsts))
+/// The list of first states, which ends the file and is sealed like one more page.
+fn read_firsts(pages: &Pages, header: &Header) -> Result<Vec<u64>, ReadError> {
+    let (count, end) = (header.page_count(), header.file_bytes);
+    let stored = end - 8 * count - CHECKSUM_BYTES as u64..end;
+    Ok(bytemuck::pod_collect_to_vec(pages.read(count, &stored, &mut Vec::new(), damaged(count))?))
+}
+
+fn damaged(page: u64) -> impl Fn(u64) -> Damage {
+    move |offset| Damage::States { page, offset }
 }

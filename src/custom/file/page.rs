@@ -70,7 +70,7 @@ impl Page {
     }
 
     #[inline]
-    fn entry(&self, at: usize) -> Entry {
+    pub fn entry(&self, at: usize) -> Entry {
         let byte = |(plane, shift)| u64::from(self.planes[plane * self.states.len() + at]) << shift;
         Entry((0..).zip(shifts(self.mask)).map(byte).sum())
     }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::header::{Header, PAGE_STATES, directory_entry};
+use super::header::{Header, PAGE_STATES};
 use super::page::Page;
 use crate::custom::engine::Run;
 use crate::custom::entry::Worth;
@@ -10,7 +10,7 @@ use crate::custom::stats::Tally;
 use crate::custom::{Entry, Error, Rules};
 use crate::parallel::OrderedMap;
 use crate::store::CHECKSUM_BYTES;
-use crate::store::frames::Compressors;
+use crate::store::frames::{Compressors, directory_entry};
 
 const LEVEL: i32 = 1;
 /// The pages that a thread makes at once.

@@ -3,8 +3,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-
 use super::collector::Collector;
 use super::folder::marker;
 use crate::game::Game;
@@ -15,7 +13,7 @@ use crate::generate::opening;
 use crate::generate::opening::job::OpeningJob;
 use crate::generate::opening::results::SweepResults;
 use crate::generate::resources::ResourceLimits;
-use crate::generate::staging::{Destination, Staging};
+use crate::generate::staging::{Destination, Generated, Staging};
 use crate::generate::whole::plan::RunKind;
 use crate::generate::whole::run::Run;
 use crate::generate::whole::task::Task;
@@ -116,23 +114,16 @@ impl Assembler {
         collector.collect(&self.staging, block).map_err(GenerateError::writing(&self.staging.path))
     }
 
-    /// Puts the table in place, and gives the JSON of `noughts generate`. All tasks must be finished.
-    pub fn finish(self) -> Result<impl Serialize + Send, GenerateError> {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Either<A, B> {
-            Whole(A),
-            Opening(B),
-        }
+    /// Puts the table in place. All tasks must be finished.
+    pub fn finish(self) -> Result<Generated, GenerateError> {
         let Assembler { staging, folder, assembly, .. } = self;
         let path = staging.path.clone();
         let committed = match assembly {
-            Assembly::Whole(collector) => collector.commit(staging).map(Either::Whole).map_err(Failure::from),
+            Assembly::Whole(collector) => collector.commit(staging).map_err(Failure::from),
             Assembly::Opening(job) => {
                 let results = SweepResults::new(&folder, &job);
                 let pool = machine::new_pool(machine::threads(None)).map_err(GenerateError::System)?;
                 opening::run::commit(&job, &results, staging, &pool, &mut Meter::unwatched())
-                    .map(Either::Opening)
             }
         };
         committed.map_err(|failure| failure.into_error(GenerateError::writing(&path)))

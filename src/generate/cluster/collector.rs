@@ -9,10 +9,10 @@ use rayon::prelude::*;
 
 use super::folder::{Folder, pages_in};
 use crate::generate::pass::Pass;
-use crate::generate::staging::Staging;
+use crate::generate::staging::{Generated, Staging};
 use crate::generate::whole::block_store::BlockStore;
 use crate::generate::whole::draft::Stage;
-use crate::generate::whole::run::{Generated, Run};
+use crate::generate::whole::run::Run;
 use crate::generate::whole::task::Task;
 use crate::index::BlockId;
 use crate::store::{Extent, Medium, Planes, Spool};

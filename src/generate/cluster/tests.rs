@@ -5,8 +5,9 @@ use tempfile::TempDir;
 
 use super::{Assembler, Worker};
 use crate::game::Game;
+use crate::generate::pass::Pass;
 use crate::generate::whole::record::RECORD_BYTES;
-use crate::generate::{GenerateError, Generator, Pass, Task};
+use crate::generate::{GenerateError, Generator, Task};
 
 /// A target, and the bytes that one machine writes for it.
 struct Fixture {

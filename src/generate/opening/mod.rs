@@ -28,5 +28,3 @@ mod transpose;
 mod transpose_avx2;
 mod wing;
 mod workbench;
-
-pub use run::GeneratedOpening;

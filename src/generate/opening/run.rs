@@ -1,9 +1,6 @@
 //! A run from its first check to its result: a count, or a file.
 
 use std::io;
-use std::path::PathBuf;
-
-use serde::Serialize;
 
 use super::job::OpeningJob;
 use super::kept::KeptPlies;
@@ -13,24 +10,9 @@ use super::sweeper::{Sweeper, tallies_of};
 use crate::generate::error::{Failure, GenerateError};
 use crate::generate::meter::{Advance, Meter};
 use crate::generate::resources::Resources;
-use crate::generate::staging::{Destination, Staging};
+use crate::generate::staging::{Destination, Generated, Staging};
 use crate::os::machine::{self, ThreadPool};
-use crate::store::{Count, Medium, OpeningStats, Tally};
-use crate::text::serialize_path;
-
-/// An opening table that has been written. It serializes to the JSON of `noughts generate --plies`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct GeneratedOpening {
-    /// What it says of its game.
-    #[serde(flatten)]
-    pub stats: OpeningStats,
-    /// Where it is.
-    #[serde(serialize_with = "serialize_path")]
-    pub path: PathBuf,
-    /// Its size.
-    pub bytes: u64,
-}
+use crate::store::{Count, Medium, Stats, Tally};
 
 /// Counts the positions, and stores nothing.
 pub fn count(job: &OpeningJob, resources: Resources, meter: &mut Meter) -> Result<Count, GenerateError> {
@@ -52,7 +34,7 @@ pub fn write(
     destination: Destination,
     resources: Resources,
     meter: &mut Meter,
-) -> Result<GeneratedOpening, GenerateError> {
+) -> Result<Generated, GenerateError> {
     let (estimate, sweeps) = (job.estimate(resources.threads, resources.share), job.costs.sweeps());
     resources.check_fits(&estimate)?;
     destination.check_fits(&estimate)?;
@@ -82,12 +64,12 @@ pub fn commit(
     staging: Staging,
     pool: &ThreadPool,
     meter: &mut Meter,
-) -> Result<GeneratedOpening, Failure> {
+) -> Result<Generated, Failure> {
     staging.table.set_len(0)?;
     let finish = |advance: Advance| finish(job, results, &staging.table, pool, advance);
     let (stats, bytes) = meter.watch_step(job.finishing_work(), pool, finish)?;
     meter.advance(0)?;
-    Ok(GeneratedOpening { stats, path: staging.commit()?, bytes })
+    Ok(staging.commit(stats, bytes)?)
 }
 
 /// Solves the kept plies and writes them to `output`, whose length it gives.
@@ -97,7 +79,7 @@ fn finish(
     output: &dyn Medium,
     pool: &ThreadPool,
     advance: Advance,
-) -> Result<(OpeningStats, u64), Failure> {
+) -> Result<(Stats, u64), Failure> {
     let (paging, game) = (job.paging(), job.costs.cut.game());
     let (mut kept, mut tallies) = (KeptPlies::new(paging.ranking()), Vec::new());
     for sweep in job.costs.sweeps().into_iter().rev() {
@@ -115,5 +97,5 @@ fn finish(
     let compressed =
         |slots| advance(OpeningJob::slot_work(slots)).map_err(|_| io::ErrorKind::Interrupted.into());
     let bytes = paging.write(&kept.endings, &tallies, output, pool, &compressed)?;
-    Ok((OpeningStats::new(game, &tallies, paging.ranking().kept_plies(), kept.endings[0][0]), bytes))
+    Ok((Stats::opening(game, &tallies, paging.ranking().kept_plies(), kept.endings[0][0]), bytes))
 }

@@ -19,5 +19,4 @@ pub mod strips;
 pub mod task;
 
 pub use plan::table_bytes;
-pub use run::Generated;
 pub use task::Task;

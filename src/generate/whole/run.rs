@@ -1,10 +1,7 @@
 //! A run from its first check to its result: a count, a table in memory, or a file.
 
 use std::io;
-use std::path::PathBuf;
 use std::sync::{Arc, RwLock};
-
-use serde::Serialize;
 
 use super::block_store::BlockStore;
 use super::draft::{Draft, Stage};
@@ -16,24 +13,9 @@ use crate::generate::error::{Failure, GenerateError};
 use crate::generate::meter::Meter;
 use crate::generate::pass::Pass;
 use crate::generate::resources::ResourceLimits;
-use crate::generate::staging::{Destination, Staging};
+use crate::generate::staging::{Destination, Generated, Staging};
 use crate::os::machine::{self, ThreadPool};
 use crate::store::{Count, Encoding, Header, Medium, Packer, Spool, Stats, Tally};
-use crate::text::serialize_path;
-
-/// A table that has been written. It serializes to the JSON of `noughts generate`.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Generated {
-    /// What it holds, as far as its header says.
-    #[serde(flatten)]
-    pub stats: Stats,
-    /// Where it is.
-    #[serde(serialize_with = "serialize_path")]
-    pub path: PathBuf,
-    /// Its size.
-    pub bytes: u64,
-}
 
 /// A run that is known to fit.
 pub struct Run {
@@ -97,19 +79,14 @@ impl Run {
             staging.table.set_len(0)?;
             bytes = packer.deliver(plies.clone(), &staging.table, &self.pool)?;
         }
-        Ok(Generated {
-            stats: Stats::new(self.engine.layout().game(), &plies),
-            path: staging.commit()?,
-            bytes,
-        })
+        Ok(staging.commit(Stats::whole(self.engine.layout().game(), &plies), bytes)?)
     }
 
     /// Puts the raw table in place, whose blocks are all in `staging`.
     pub fn commit_raw(&self, staging: Staging, stages: &[Stage]) -> io::Result<Generated> {
         let header = self.raw_header(stages);
         staging.table.write_at(&header.to_bytes(), 0)?;
-        let stats = Stats::new(self.engine.layout().game(), &header.plies);
-        Ok(Generated { stats, path: staging.commit()?, bytes: header.file_bytes })
+        staging.commit(Stats::whole(self.engine.layout().game(), &header.plies), header.file_bytes)
     }
 
     pub fn draft<'a>(&'a self, table: &'a dyn Medium, journal: &'a dyn Medium) -> Draft<'a> {

@@ -192,5 +192,5 @@ fn what_cannot_serve_the_table_is_refused_with_what_can() {
     sandbox.run("generate -o v3").fails_with("a custom game (made from its rules, in Rust or Python)");
     assert_eq!(sandbox.read("v3"), include_bytes!("../../data/formats/v3-chain.table"));
     let error = noughts::Table::open(sandbox.path("v4")).unwrap_err().to_string();
-    assert!(error.contains("noughts::custom::Table") && !error.contains("damaged"), "{error}");
+    assert!(error.contains("of a custom game") && !error.contains("damaged"), "{error}");
 }

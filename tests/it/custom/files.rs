@@ -79,6 +79,7 @@ fn a_file_matches_only_if_it_holds_the_same() {
     let renamed = Table::generate(Plain { name: "other".into(), ..chain::<70_000>() }).unwrap();
     assert!([&saved(&changed), &saved(&renamed), NOTAKTO].iter().all(|bytes| !matches(bytes).unwrap()));
     assert!(matches(&CHAIN_4[..200]).is_err());
+    assert!(matches(&[&CHAIN[..CHAIN.len() - 4], b"torn"].concat()).is_err());
 }
 
 #[test]
@@ -88,7 +89,11 @@ fn a_large_table_is_read_a_page_at_a_time_and_a_damaged_page_gives_no_answer() {
     let mut bytes = saved(&Table::generate(tree()).unwrap());
     let page = CustomFile::from_bytes(bytes.clone()).unwrap().stored_range(100).unwrap();
     bytes[page.start as usize + 9] ^= 1;
-    let table = Table::from_bytes(tree(), bytes).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("table", &bytes);
+    let refusal = Table::from_bytes(tree(), bytes).unwrap_err().to_string();
+    assert!(refusal.contains("is damaged: page 100 (near byte"), "{refusal}");
+    let table = Table::open(tree(), sandbox.path("table")).unwrap();
     assert_eq!([409_599, 413_696].map(|state| table.plies(state)), [Some(2); 2]);
     let error = table.lookup(409_600).unwrap_err().to_string();
     assert!(error.contains("is damaged: page 100 (near byte"), "{error}");

@@ -12,7 +12,7 @@ use super::budget::{LEAST_SLEEP, Overspent};
 use super::sandbox::{DISK, Sandbox};
 use crate::cli::process::children::Usage;
 use crate::cli::process::confine;
-use crate::game::{Board, Player};
+use crate::game::Board;
 use crate::text::{Bytes, Thousands};
 
 const INTERVAL: Duration = Duration::from_millis(50);
@@ -74,7 +74,7 @@ impl<'a> Monitor<'a> {
             group,
             last_look: None,
             charged: Duration::ZERO,
-            empty_board: boards.iter().position(|it| it.count(Player::X) + it.count(Player::O) == 0),
+            empty_board: boards.iter().position(|it| it.ply() == 0),
             timer: AnswerTimer { timeout, start: STARTUP, ..AnswerTimer::default() },
         }
     }

@@ -110,7 +110,7 @@ impl Judge for MoveJudge<'_> {
     type Answer = (ListedMove, String);
 
     fn takes(&self, board: &Board) -> bool {
-        self.seat.is_none_or(|seat| seat == Player::to_move_at(ply_of(board)))
+        self.seat.is_none_or(|seat| seat == Player::to_move_at(board.ply()))
     }
 
     fn read(&self, line: &[u8]) -> Option<Self::Answer> {
@@ -133,11 +133,11 @@ impl Judge for MoveJudge<'_> {
         let played = play_on(board, *listed);
         let grade = grade_of(&played);
         self.moves.fetch_add(1, Relaxed);
-        self.wrong_by_seat[ply_of(board) % 2].fetch_add(grade.is_wrong().into(), Relaxed);
+        self.wrong_by_seat[board.ply() % 2].fetch_add(grade.is_wrong().into(), Relaxed);
         self.as_read.count(grade);
         self.from_0.count(grade_of(&play_on(board, counted_from_0(board, *listed, self.format()))));
         if grade == Grade::Unsolved {
-            tally.left_out.push(ply_of(board));
+            tally.left_out.push(board.ply());
         }
         if matches!(grade, Grade::Best | Grade::Unsolved) {
             return Ok(());
@@ -162,10 +162,6 @@ impl Judge for MoveJudge<'_> {
     fn expected(&self, board: &Board) -> Result<String, AnswerError> {
         Ok(self.best_moves(self.solved(board)?.as_ref()))
     }
-}
-
-fn ply_of(board: &Board) -> usize {
-    board.count(Player::X) + board.count(Player::O)
 }
 
 fn play_on(board: &Board, listed: ListedMove) -> Result<Cell, MoveError> {

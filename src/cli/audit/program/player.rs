@@ -98,7 +98,7 @@ pub fn audit_player(
     progress: impl Fn(u64, u64) + Sync,
 ) -> Result<(Report, PlayerReport), ProgramError> {
     let thorough = audit.referee.clone().budget(args.budget.unwrap_or(audit.referee.budget));
-    let referee = &match (args.budget, thorough.opening_stats()) {
+    let referee = &match (args.budget, thorough.opening_plies()) {
         (None, None) => thorough.clone().budget(GRADING_BUDGET),
         _ => thorough.clone(),
     };

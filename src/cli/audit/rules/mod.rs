@@ -95,15 +95,13 @@ mod tests {
     use super::*;
     use crate::game::{Game, Reason};
     use crate::store::TableFile;
-    use crate::table::{Table, Tablebase};
+    use crate::table::Table;
 
     #[test]
     fn every_kind_of_wrong_verdict_is_noticed() {
         let game = Game::TIC_TAC_TOE;
-        let (table, geometry) = (
-            Table::try_from(Tablebase::new(TableFile::generated(game).unwrap()).unwrap()).unwrap(),
-            Geometry::new(game).unwrap(),
-        );
+        let (table, geometry) =
+            (Table::try_from(TableFile::generated(game).unwrap()).unwrap(), Geometry::new(game).unwrap());
         let o_to_move = Verdict::Valid { status: Status::Ongoing, to_move: Some(Player::O) };
         let mut tally = Disagreements::default();
         for (board, verdict) in [

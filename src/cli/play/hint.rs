@@ -2,18 +2,17 @@
 
 use std::fmt;
 
-use super::Advice;
-use super::tactics::{Appeal, Motive, off_centre};
 use crate::game::{Cell, Game, Player, Position, Value};
+use crate::play::advice::Advice;
+use crate::play::tactics::{Appeal, Motive, off_centre};
 use crate::rules::GameInProgress;
 
 /// A move to play. It prints as a sentence or two that say why.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveHint {
-    /// The move.
-    pub cell: Cell,
+    cell: Cell,
     /// The value after it, or `None` if it is only a rule of thumb.
-    pub value: Option<Value>,
+    value: Option<Value>,
     motive: Motive,
     player: Player,
     game: Game,
@@ -67,6 +66,35 @@ impl fmt::Display for MoveHint {
                 f.write_str(" This is only a rule of thumb, since the search ran out of its budget.")
             }
             None => f.write_str(" This is only a rule of thumb, since the game is too large to solve."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::oracle::Oracle;
+    use crate::play::{Level, advise};
+    use crate::table::Referee;
+
+    #[test]
+    fn a_hint_is_a_best_move_on_every_position() {
+        for name in ["3x3k3", "3x3k3-misere", "3x4k3-gravity", "4x3k3-gravity-misere", "2x4k3", "2x2k1"] {
+            let referee = Referee::without_table(name.parse().unwrap());
+            for board in Oracle::new(referee.clone()).unfinished_positions(..).unwrap() {
+                let play = referee.solve(&board).unwrap().play.unwrap();
+                let played = GameInProgress::from_valid(board, Player::X);
+                let hint =
+                    MoveHint::choose(&played, &advise(&referee, &played, Level::Perfect).unwrap()).unwrap();
+                assert!(play.best.contains(&hint.cell) && hint.value == Some(play.value), "{hint:?}");
+                let (text, winner) = (hint.to_string(), play.value.winner());
+                let wins_at_once = winner == Some(hint.player) && play.plies == Some(1);
+                assert_eq!(text.contains("wins at once"), wins_at_once, "{hint:?}");
+                assert!(
+                    !text.contains("so does every move") || winner == Some(hint.player.opponent()),
+                    "{hint:?}"
+                );
+            }
         }
     }
 }

@@ -42,3 +42,11 @@ pub fn bar(activity: &'static str) -> ProgressBar {
         .with_message(activity)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// Moves `bar` on by some work, out of a total.
+pub fn advance(bar: &ProgressBar) -> impl Fn(u64, u64) + Sync {
+    |done, total| {
+        bar.set_length(total);
+        bar.inc(done);
+    }
+}

@@ -1,26 +1,28 @@
 //! The formats in which judges give boards to a program, and in which it answers.
 
-use std::fmt;
-use std::str::FromStr;
 use std::sync::LazyLock;
+
+use strum::{EnumString, VariantArray, VariantNames};
 
 use super::print::{judge_grid, leetcode_array};
 use crate::game::{Board, Cell, Claim, Game, Player, Position, Status, Verdict, set_bits};
 use crate::notation::MoveFormat;
 use crate::notation::vocabulary::{self, plain_words};
 use crate::table::{AnswerError, Referee};
-use crate::text::Escaped;
 
 /// How a program is asked, and how it answers. Each works for any game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, VariantArray, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Protocol {
     /// A board a line; is it valid?
     Lines,
     /// One JSON array a run; is it valid?
     Leetcode,
     /// One grid a run; who moves next, or how did it end?
+    #[strum(serialize = "codeforces-3c")]
     Codeforces3c,
     /// A count, then grids; is each valid?
+    #[strum(serialize = "uva-10363")]
     Uva10363,
     /// A JSON array a line; is it won, drawn, ongoing or an error?
     Exercism,
@@ -53,33 +55,12 @@ impl Domain {
     }
 }
 
-/// The text names no protocol.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{} is not a protocol: write one of {}", Escaped::quoted(.0), Protocol::ALL.map(Protocol::name).join(", "))]
-pub struct UnknownProtocol(String);
-
 /// In `exercism`, anything may follow this.
 const ERROR: &str = "error";
 
 impl Protocol {
-    /// Every protocol, in the order of the variants.
-    pub const ALL: [Protocol; 7] = {
-        use Protocol::*;
-        [Lines, Leetcode, Codeforces3c, Uva10363, Exercism, Winner, Move]
-    };
-
-    /// Its name on the command line.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Protocol::Lines => "lines",
-            Protocol::Leetcode => "leetcode",
-            Protocol::Codeforces3c => "codeforces-3c",
-            Protocol::Uva10363 => "uva-10363",
-            Protocol::Exercism => "exercism",
-            Protocol::Winner => "winner",
-            Protocol::Move => "move",
-        }
-    }
+    /// Those on the command line.
+    pub const NAMES: &[&str] = <Protocol as VariantNames>::VARIANTS;
 
     /// The boards that a program must be able to take.
     pub const fn domain(self) -> Domain {
@@ -152,9 +133,11 @@ impl Protocol {
     /// Those answers with their meanings.
     #[inline]
     fn vocabulary(self) -> &'static [(&'static str, Claim)] {
-        static ALL: LazyLock<[Vec<(&str, Claim)>; Protocol::ALL.len()]> = LazyLock::new(|| {
-            Protocol::ALL
-                .map(|it| it.words().iter().filter_map(|&word| Some((word, it.meaning(word)?))).collect())
+        static ALL: LazyLock<Vec<Vec<(&str, Claim)>>> = LazyLock::new(|| {
+            let of = |it: &Protocol| {
+                it.words().iter().filter_map(|&word| Some((word, it.meaning(word)?))).collect()
+            };
+            <Protocol as VariantArray>::VARIANTS.iter().map(of).collect()
         });
         &ALL[self as usize]
     }
@@ -211,21 +194,6 @@ pub(super) fn write_move(game: Game, cell: Cell, format: MoveFormat) -> String {
         MoveFormat::Cell | MoveFormat::Cell0 => (first + row * game.cols() + col).to_string(),
         MoveFormat::Column | MoveFormat::Column0 => (first + col).to_string(),
         MoveFormat::Letter => format!("{}{}", ('a'..='z').nth(col).unwrap_or('?'), game.rows() - row),
-    }
-}
-
-impl FromStr for Protocol {
-    type Err = UnknownProtocol;
-
-    fn from_str(name: &str) -> Result<Protocol, UnknownProtocol> {
-        let found = Protocol::ALL.into_iter().find(|protocol| protocol.name().eq_ignore_ascii_case(name));
-        found.ok_or_else(|| UnknownProtocol(name.to_owned()))
-    }
-}
-
-impl fmt::Display for Protocol {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 
@@ -294,8 +262,8 @@ mod tests {
 
     #[test]
     fn every_answer_has_a_meaning() {
-        for protocol in Protocol::ALL {
-            assert!(protocol.vocabulary().iter().map(|(word, _)| word).eq(protocol.words()), "{protocol}");
+        for protocol in <Protocol as VariantArray>::VARIANTS {
+            assert!(protocol.vocabulary().iter().map(|(word, _)| word).eq(protocol.words()), "{protocol:?}");
         }
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::args::GameArgs;
 use super::output::{self, Exit};
-use super::progress;
+use super::progress::{self, advance};
 use crate::audit::verify::custom::verify_custom;
 use crate::audit::verify::{EntrySample, Verification, verify};
 use crate::text::{Counted, Escaped, Thousands};
@@ -36,22 +36,19 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Exit> {
     let bar = progress::bar("verifying");
-    let advance = move |done, total| {
-        bar.set_length(total);
-        bar.inc(done);
-    };
     let (origin, verification) = if let Some(file) = args.game.custom()? {
         if args.deep {
             output::report(
                 "note: --deep adds nothing for a custom game, since only its own program has its rules",
             );
         }
-        (file.origin().clone(), verify_custom(&file, advance)?)
+        (file.origin().clone(), verify_custom(&file, advance(&bar))?)
     } else {
         let file = args.game.find()?;
         let deep = args.deep.then_some(EntrySample { size: args.sample, seed: args.seed });
-        (file.origin().clone(), verify(file, deep, advance)?)
+        (file.origin().clone(), verify(file, deep, advance(&bar))?)
     };
+    drop(bar);
     output::print_as(args.json, &verification, write_plain)?;
     match verification.damage.first() {
         Some(first) => anyhow::bail!("{origin} is damaged: {first}; generate it again"),

@@ -1,6 +1,6 @@
 //! The table of a custom game. Its rules are in its owner's program, so its entries have no known neighbours.
 
-use super::{Damages, Verification, in_batches};
+use super::{Verification, in_batches};
 use crate::custom::file::CustomFile;
 use crate::table::TableError;
 
@@ -21,15 +21,5 @@ pub fn verify_custom(
             other => other?,
         }
     }
-    let (game, Damages { damaged, damage }) = (file.stats().game.clone(), damages);
-    Ok(Verification {
-        game,
-        sound: damaged == 0,
-        pages,
-        entries: 0,
-        exhaustive: false,
-        searched: 0,
-        damaged,
-        damage,
-    })
+    Ok(damages.in_pages(file.stats().game.clone(), pages))
 }

@@ -8,6 +8,7 @@ mod whole;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
+use crate::game::{Geometry, Position, set_bits};
 use crate::search::MAX_EXACT_CELLS;
 use crate::store::{Damage, Endings, Entries, Format, ReadError, TableFile};
 use crate::table::TableError;
@@ -106,18 +107,23 @@ pub fn verify(
             }
         }
     }
-    let Damages { damaged, damage } = damages;
     let (entries, exhaustive) = if deep.is_some() { (entries, exhaustive) } else { (0, false) };
-    Ok(Verification {
-        game: game.to_string(),
-        sound: damaged == 0,
-        pages,
-        entries,
-        exhaustive,
-        searched,
-        damaged,
-        damage,
-    })
+    Ok(Verification { entries, exhaustive, searched, ..damages.in_pages(game.to_string(), pages) })
+}
+
+/// Whether `position` is the empty board, or one move on from an unfinished position that the table `holds`.
+fn is_reached(
+    geometry: &Geometry,
+    position: Position,
+    holds: impl Fn(Position) -> Result<bool, ReadError>,
+) -> Result<bool, ReadError> {
+    let last = position.to_move().opponent();
+    for before in set_bits(geometry.removable(position, last)).map(|cell| position.toggled(last, cell)) {
+        if geometry.moves(before) != 0 && holds(before)? {
+            return Ok(true);
+        }
+    }
+    Ok(position.ply() == 0)
 }
 
 #[derive(Default)]
@@ -130,6 +136,12 @@ impl Damages {
     fn add(&mut self, damage: Damage) {
         self.damaged += 1;
         self.damage.extend((self.damage.len() < MAX_LISTED).then_some(damage));
+    }
+
+    /// The result of a check of so many `pages`, and of no entries.
+    fn in_pages(self, game: String, pages: u64) -> Verification {
+        let (sound, Damages { damaged, damage }) = (self.damaged == 0, self);
+        Verification { game, sound, pages, entries: 0, exhaustive: false, searched: 0, damaged, damage }
     }
 
     fn followed_by(mut self, later: Damages) -> Damages {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use super::{BATCH, DEFAULT_SAMPLE, Damages, EntrySample, in_batches};
+use super::{BATCH, DEFAULT_SAMPLE, Damages, EntrySample, in_batches, is_reached};
 use crate::game::{Board, Position, set_bits};
 use crate::index::Ranking;
 use crate::search::{DEFAULT_BUDGET, Outcome, Solver};
@@ -51,12 +51,7 @@ pub fn check_slots(endings: &Endings, advance: &(impl Fn(u64) + Sync)) -> Result
 fn is_implied(endings: &Endings, position: Position, found: Ending) -> Result<bool, ReadError> {
     let (geometry, ply) = (endings.ranking().geometry(), position.ply());
     let (mover, last) = (position.to_move(), position.to_move().opponent());
-    let mut is_reachable = ply == 0;
-    for before in set_bits(geometry.removable(position, last)).map(|cell| position.toggled(last, cell)) {
-        is_reachable =
-            is_reachable || geometry.moves(before) != 0 && endings.get(before)? != Some(Ending::UNREACHABLE);
-    }
-    if !is_reachable {
+    if !is_reached(geometry, position, |before| Ok(endings.get(before)? != Some(Ending::UNREACHABLE)))? {
         return Ok(found == Ending::UNREACHABLE);
     }
     if geometry.has_line(position.marks(last)) {

@@ -1,6 +1,6 @@
 //! The entries of a whole table against their neighbours.
 
-use super::{BATCH, DEFAULT_SAMPLE, Damages, EntrySample, in_batches};
+use super::{BATCH, DEFAULT_SAMPLE, Damages, EntrySample, in_batches, is_reached};
 use crate::game::{Board, Position, set_bits};
 use crate::index::Slot;
 use crate::store::{Damage, Entries, Entry, ReadError, Tally};
@@ -44,12 +44,7 @@ fn check_slot(entries: &Entries, slot: Slot) -> Result<(), ReadError> {
 fn implied_entry(entries: &Entries, position: Position) -> Result<Entry, ReadError> {
     let geometry = entries.index().layout().geometry();
     let (mover, last) = (position.to_move(), position.to_move().opponent());
-    let mut is_reachable = position.ply() == 0;
-    for before in set_bits(geometry.removable(position, last)).map(|cell| position.toggled(last, cell)) {
-        is_reachable =
-            is_reachable || geometry.moves(before) != 0 && entries.get(before)? != Entry::Unreachable;
-    }
-    if !is_reachable {
+    if !is_reached(geometry, position, |before| Ok(entries.get(before)? != Entry::Unreachable))? {
         return Ok(Entry::Unreachable);
     }
     if geometry.has_line(position.marks(last)) {

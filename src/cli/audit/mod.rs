@@ -9,7 +9,6 @@ mod solutions;
 use std::io;
 
 use clap::Subcommand;
-use indicatif::ProgressBar;
 
 use crate::audit::{Audit, Report};
 use crate::cli::output::{self, Exit};
@@ -61,14 +60,6 @@ impl SampleArgs {
             Some(boards) => audit.sample(boards),
             None => audit,
         }
-    }
-}
-
-/// Moves `bar` on by some boards, out of a total.
-fn advance(bar: &ProgressBar) -> impl Fn(u64, u64) + Sync {
-    |done, total| {
-        bar.set_length(total);
-        bar.inc(done);
     }
 }
 

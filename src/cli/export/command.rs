@@ -88,10 +88,7 @@ pub struct Args {
 }
 
 fn format_names() -> String {
-    format!(
-        "csv, tsv, jsonl, json, dot, or a judge's protocol: {}",
-        Protocol::ALL.map(Protocol::name).join(", ")
-    )
+    format!("csv, tsv, jsonl, json, dot, or a judge's protocol: {}", Protocol::NAMES.join(", "))
 }
 
 fn parse_format(name: &str) -> Result<Format, String> {

@@ -9,9 +9,9 @@ use super::player::{PlayerArgs, PlayerReport, audit_player};
 use super::{LimitArgs, Program, audit_checker, shell_command};
 use crate::audit::Report;
 use crate::cli::args::GameArgs;
-use crate::cli::audit::{SampleArgs, advance};
+use crate::cli::audit::SampleArgs;
 use crate::cli::output::{self, Exit};
-use crate::cli::progress;
+use crate::cli::progress::{self, advance};
 use crate::cli::protocol::Protocol;
 use crate::notation::MoveFormat;
 
@@ -63,7 +63,7 @@ struct ProgramReport {
 }
 
 fn protocol_parser() -> impl TypedValueParser<Value = Protocol> {
-    PossibleValuesParser::new(Protocol::ALL.map(Protocol::name)).try_map(|name| name.parse::<Protocol>())
+    PossibleValuesParser::new(Protocol::NAMES).try_map(|name| name.parse::<Protocol>())
 }
 
 pub fn run(mut args: Args) -> anyhow::Result<Exit> {

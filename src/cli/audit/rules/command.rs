@@ -2,9 +2,9 @@
 
 use super::{Checker, audit_rules};
 use crate::cli::args::GameArgs;
-use crate::cli::audit::{SampleArgs, advance, print_report};
+use crate::cli::audit::{SampleArgs, print_report};
 use crate::cli::output::Exit;
-use crate::cli::progress;
+use crate::cli::progress::{self, advance};
 
 /// A built-in rule checker: on every board up to 20 cells, and on a sample above
 #[derive(clap::Args)]

@@ -12,11 +12,11 @@ use super::graded::{Graded, Mark};
 use super::rows::{GradesFormat, RowPrinter};
 use super::toolchain::Toolchain;
 use crate::cli::args::GameArgs;
+use crate::cli::audit::SampleArgs;
 use crate::cli::audit::program::{LimitArgs, parse_seconds};
-use crate::cli::audit::{SampleArgs, advance};
 use crate::cli::output::{self, Exit};
 use crate::cli::process::confine;
-use crate::cli::progress;
+use crate::cli::progress::{self, advance};
 use crate::text::Counted;
 
 /// With less, no solution would start. Such a size has most likely lost its unit.

@@ -37,7 +37,7 @@ impl Terms for Flags {
 
     fn opening(&self, is_custom: bool) -> Option<&'static str> {
         is_custom.then_some(
-            "check, solve, export, stats or verify, and name no game. The rest takes its rules, and so \
+            "check, solve, export, stats or verify, and name no game. To play, audit or regenerate it, use \
              noughts::custom::Table in Rust or noughts.CustomTable.open in Python",
         )
     }

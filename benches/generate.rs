@@ -3,6 +3,7 @@
 //! Tables go to the temporary folder. Point `TMPDIR` at a RAM disk to leave the disk out of it.
 
 use std::collections::HashMap;
+use std::hint::black_box;
 
 use divan::Bencher;
 use noughts::internal::{Simd, with_simd};
@@ -58,7 +59,8 @@ fn count_only(name: &str) -> u64 {
 #[divan::bench(args = ["3x3k3", "4x4k4", "4x5k4-gravity"], sample_count = 3)]
 fn hash_map_search(name: &str) -> usize {
     let mut search = Search::new(game(name));
-    search.value(0, 0);
+    // With constants here, rustc 1.95 optimises the recursion into an endless one.
+    search.value(black_box(0), black_box(0));
     search.known.len()
 }
 

@@ -145,6 +145,8 @@ pub enum Problem {
     ExtraCells { game: Game, first: usize, last: usize },
     #[error("there is no column {}, for the input has {found}", Escaped::quoted(.column))]
     NoColumn { setting: Setting, column: String, found: String },
+    #[error("this has no {}, where the first record has its board", Escaped::quoted(.0))]
+    NoKey(String),
     #[error("found {}, but the table has {expected}", Counted(*.found as u64, "column"))]
     FieldCount { found: usize, expected: usize },
     #[error("column {0} holds no move, but a later one does")]

@@ -1,17 +1,13 @@
 //! The count that a judge puts before its boards.
 
-use super::{Input, RawRecord, prose};
+use super::input::{Input, StatedCount};
+use super::prose;
+use super::record::RawRecord;
 use crate::notation::error::Problem;
 use crate::notation::line;
 
 /// A longer number is a mistyped board.
 const MAX_DIGITS: usize = 8;
-
-pub struct StatedCount {
-    line: u64,
-    stated: usize,
-    records_before: u64,
-}
 
 /// Reads a count, if the current line is one: at the start, or where the last count has run out.
 pub fn read(input: &mut Input) -> bool {

@@ -46,7 +46,7 @@ impl InputError {
     /// The error for a text that should have been one board.
     pub(super) fn into_parse_error(self) -> ParseError {
         match self {
-            InputError::NoBoard(Some((_, cause))) => cause,
+            InputError::Malformed(_, cause) | InputError::NoBoard(Some((_, cause))) => cause,
             other => Problem::Input(other.to_string()).into(),
         }
     }

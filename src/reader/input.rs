@@ -1,9 +1,9 @@
 //! What the reader of each dialect works on.
 
-use super::count::StatedCount;
-use super::json::Literals;
+use super::json::parser::Bracket;
+use super::prose;
+use super::record::{RawRecord, RecordSink};
 use super::source::TextSource;
-use super::{RawRecord, RecordSink, prose};
 use crate::notation::symbol::Notation;
 use crate::notation::{InputEntry, ParseError};
 
@@ -11,26 +11,33 @@ pub struct Input<'a> {
     pub notation: Notation,
     pub source: TextSource<'a>,
     pub sink: RecordSink,
-    pub literals: Literals,
+    /// The containers of JSON that have been entered, outermost first, and whether their items are records.
+    pub entered: Vec<(Bracket, bool)>,
     pub count: Option<StatedCount>,
     /// How many empty lines stand just above the current one.
     pub blanks: usize,
 }
 
+/// The count that a judge puts before its boards.
+pub struct StatedCount {
+    pub line: u64,
+    pub stated: usize,
+    pub records_before: u64,
+}
+
 impl<'a> Input<'a> {
     pub fn new(notation: Notation, source: TextSource<'a>) -> Self {
-        let (sink, literals) = Default::default();
-        Input { notation, source, sink, literals, count: None, blanks: 0 }
+        Input { notation, source, sink: RecordSink::default(), entered: Vec::new(), count: None, blanks: 0 }
     }
 
     /// Goes on to the next text, and says whether there is any. Inside JSON, lines mean nothing.
     #[inline]
     pub fn pass_empty_lines(&mut self) -> bool {
-        while !self.literals.is_inside() && self.source.head() == Some("") && !self.source.has_kept_enough() {
+        while self.entered.is_empty() && self.source.head() == Some("") && !self.source.has_kept_enough() {
             self.source.skip(1);
             self.blanks += 1;
         }
-        self.literals.is_inside() || self.source.head().is_some()
+        !self.entered.is_empty() || self.source.head().is_some()
     }
 
     /// Passes over the current line, and notes it.

@@ -28,16 +28,17 @@
 //                                                 |
 //                                                 +--> opinion: may stop the run, and never changes the layout
 //
-// decode, source    bytes -> text -> bounded lines
-// reading, layout   what the flags say, and what is decided of the input
-// sniff             all the guessing, from names and spelling
+// decode, source, input       bytes -> text -> bounded lines
+// reading, meaning, layout    what the flags say, and what is decided of the input
+// sniff                       all the guessing, from names and spelling
 // grid, lines, sheet, json    a reader for each dialect
-// one               a text or a field that is one board
-// label             what the labels beside a board say
-// record            the records, and what was skipped
+// one                         a text or a field that is one board
+// label                       what the labels beside a board say
+// record                      the records, and what was skipped
 
 mod count;
 mod decode;
+mod diagnosis;
 mod error;
 mod grid;
 mod input;
@@ -45,6 +46,7 @@ mod json;
 pub(crate) mod label;
 pub(crate) mod layout;
 mod lines;
+pub(crate) mod meaning;
 mod one;
 pub(crate) mod opinion;
 mod placement;
@@ -61,14 +63,13 @@ mod tests;
 use std::io::Read;
 
 pub use error::InputError;
-use grid::Grids;
+use grid::start::starts_among_lines;
 use input::Input;
+use json::parser::start_of_literal;
 use layout::{Above, Layout};
-use lines::SingleLines;
 use reading::Reading;
+use record::RawRecord;
 pub use record::{Field, Record, Skipped};
-use record::{RawRecord, RecordSink};
-use sheet::Rows;
 use source::TextSource;
 
 use crate::game::Game;
@@ -88,10 +89,6 @@ pub struct Reader<'a> {
     /// How many of the lines above the records have been passed.
     passed: usize,
     is_spent: bool,
-    // Only that of the layout is used.
-    lines: SingleLines,
-    grids: Grids,
-    rows: Rows,
 }
 
 impl Iterator for Reader<'_> {
@@ -111,16 +108,7 @@ impl<'a> Reader<'a> {
     }
 
     fn of_source(notation: Notation, source: TextSource<'a>) -> Self {
-        let (lines, grids, rows) = Default::default();
-        Reader {
-            input: Input::new(notation, source),
-            layout: None,
-            passed: 0,
-            is_spent: false,
-            lines,
-            grids,
-            rows,
-        }
+        Reader { input: Input::new(notation, source), layout: None, passed: 0, is_spent: false }
     }
 
     /// What has been passed over so far.
@@ -156,7 +144,7 @@ impl<'a> Reader<'a> {
     fn step(&mut self) -> Result<(), InputError> {
         let input = &mut self.input;
         let Some(layout) = &self.layout else {
-            self.lines = SingleLines::among(self.layout.insert(sniff::layout(input)?).dialect);
+            self.layout = Some(sniff::layout(input)?);
             return Ok(());
         };
         if !input.pass_empty_lines() {
@@ -170,17 +158,20 @@ impl<'a> Reader<'a> {
         }
         let above = layout.above.get(self.passed).filter(|(line, _)| *line <= input.source.line());
         self.passed += usize::from(above.is_some());
-        match (above, &layout.sheet) {
-            _ if input.literals.is_inside() => json::read_item(input)?,
+        match (above, &layout.rows) {
+            _ if !input.entered.is_empty() => json::read_item(&layout.json, input)?,
             // A broken record above it has taken this line with it.
             (Some((line, _)), _) if *line < input.source.line() => return Ok(()),
             (Some((_, Above::Title)), _) => input.skip_line(),
             (Some((_, Above::Header)), _) => input.source.skip(1),
             (Some((_, Above::Count)), _) | (None, None) if count::read(input) => {}
-            (_, Some(sheet)) => self.rows.read_next(sheet, input),
-            _ if layout.dialect == Dialect::Grids => self.grids.read_next(input)?,
-            _ if sniff::grid::starts_among_lines(input) => Grids::default().read_next(input)?,
-            _ => self.lines.read_next(input)?,
+            (_, Some(rows)) => rows.read_next(input, layout.has_blank_boards),
+            _ if (layout.dialect == Dialect::Grids || starts_among_lines(input))
+                && layout.grids.read_next(input) => {}
+            _ => match input.source.head().and_then(|head| start_of_literal(&input.notation, head)) {
+                Some(start) => json::read_value(&layout.json, input, start)?,
+                None => lines::read_next(layout, input),
+            },
         }
         input.blanks = 0;
         Ok(())

@@ -2,12 +2,19 @@
 
 use serde::de::{Deserialize, Deserializer, Error};
 
-use super::grid::Grids;
-use super::lines::SingleLines;
+use super::diagnosis::why_no_board;
+use super::grid::start::starts_here;
+use super::input::Input;
+use super::json::board;
+use super::json::parser::{Parser, budget, start_of_literal};
+use super::json::tree::JsonNode;
+use super::layout::GridStyle;
+use super::record::RawRecord;
 use super::source::TextSource;
-use super::{Input, InputError, RawRecord, json, sniff};
+use super::{error::InputError, prose};
 use crate::game::{Board, Game};
 use crate::notation::error::Problem;
+use crate::notation::split::{SEPARATORS, split};
 use crate::notation::symbol::Notation;
 use crate::notation::{InputEntry, Options, ParseError, line, quick};
 
@@ -65,25 +72,65 @@ pub fn is_board(notation: &Notation, text: &str) -> bool {
         && read_field(notation, text).is_ok()
 }
 
+/// The record of a line such as `XO./.X./... true`, in which one word is a board and no other looks so.
+pub fn among_words(notation: &Notation, number: u64, line: &str, separator: char) -> Option<RawRecord> {
+    let words = line.trim().contains(separator).then(|| split(line, separator))?;
+    let mut boards = words.iter().enumerate().filter(|(_, word)| is_board(notation, word));
+    let (place, board) = boards.next().filter(|_| boards.next().is_none())?;
+    let mut record = RawRecord::new(number, read_field(notation, board));
+    for (at, word) in words.iter().enumerate().take_while(|_| notation.options.keep_fields) {
+        if !prose::is_filler(word) {
+            record.fields.push_text(None, word, at == place);
+        }
+    }
+    Some(record)
+}
+
 /// Reads the grid, the literal or the line that `text` has, among any words.
 fn read(notation: Notation, text: &str) -> Result<InputEntry, ParseError> {
-    let (mut input, mut lines) = (Input::new(notation, TextSource::of_text(text)), SingleLines::default());
-    lines.allows_prose = true;
+    let mut input = Input::new(notation, TextSource::of_text(text));
     while input.sink.count < 2 && input.pass_empty_lines() {
-        let step = if input.literals.is_inside() {
-            json::read_item(&mut input)
-        } else if !input.source.buffered().starts_with('{') && sniff::grid::starts_here(&mut input) {
-            Grids::default().read_next(&mut input)
-        } else {
-            lines.read_next(&mut input)
-        };
-        step.map_err(InputError::into_parse_error)?;
+        let is_grid = !input.source.buffered().starts_with('{') && starts_here(&mut input, |_, _| false);
+        if !(is_grid && GridStyle::default().read_next(&mut input)) {
+            read_line(&mut input).map_err(InputError::into_parse_error)?;
+        }
         input.blanks = 0;
     }
     if input.sink.count == 0 && !text.trim().is_empty() {
         return Err(Problem::NotABoard(text.into()).into());
     }
     only(input.sink.ready.into_iter().map(Ok).chain(input.source.finish().err().map(Err)))
+}
+
+/// Reads the literal that starts on the current line, or else that line.
+fn read_line(input: &mut Input) -> Result<(), InputError> {
+    let Input { notation, source, sink, .. } = input;
+    let number = source.line();
+    if let Some(start) = source.head().and_then(|head| start_of_literal(notation, head)) {
+        let mut parser = Parser::new(source, start, budget(notation));
+        parser.value("".into(), 0).map_err(|interruption| interruption.at(parser.line))?;
+        sink.push(RawRecord::new(number, board::only_in(notation, JsonNode(&parser.nodes)).0));
+        let (length, lines) = parser.commit(notation, sink);
+        source.advance(length, lines);
+        // Such things as `dtype=int8)` may follow.
+        input.skip_line();
+        return Ok(());
+    }
+    let Some(text) = source.peek(0) else { return Ok(()) };
+    let among_words = || SEPARATORS.into_iter().find_map(|it| among_words(notation, number, text, it));
+    if !prose::is_comment(notation, text) {
+        match line::read(notation, text)
+            .ok()
+            .map(|entry| RawRecord::new(number, Ok(entry)))
+            .or_else(among_words)
+        {
+            Some(record) => sink.push(record),
+            None if prose::is_empty_row(text) || prose::is_remark(notation, text, true) => {}
+            None => sink.push(RawRecord::new(number, Err(why_no_board(notation, text)))),
+        }
+    }
+    source.skip(1);
+    Ok(())
 }
 
 /// The entry of a text that should have one record.

@@ -1,5 +1,6 @@
-//! The fields of a record that hold its board or its moves, and how they are read.
+//! The entry that some fields of a record hold.
 
+use super::layout::Placement;
 use super::one::read_field;
 use crate::hint::Setting;
 use crate::notation::error::Problem;
@@ -8,16 +9,6 @@ use crate::notation::split::unquote;
 use crate::notation::symbol::{Notation, Tokens};
 use crate::notation::{InputEntry, ParseError, parse_moves, quick, vocabulary};
 use crate::text::Escaped;
-
-/// Where the entry is among a record's fields.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Placement {
-    Board(usize),
-    /// A field for each cell, or for each row.
-    Parts(Vec<usize>),
-    /// One field for all the moves, or one for each.
-    Moves(Vec<usize>),
-}
 
 impl Placement {
     /// The placement that the options give, if they give one.

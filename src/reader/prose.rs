@@ -58,6 +58,13 @@ pub fn is_prose(notation: &Notation, line: &str) -> bool {
         && !resembles_board(notation, line)
 }
 
+/// Whether `line` may stand between records. Between grids any words may, as the prompts of a game do.
+pub fn is_remark(notation: &Notation, line: &str, is_between_grids: bool) -> bool {
+    let is_divider = is_rule(line) && !line.contains(['-', '_']);
+    let is_words = is_between_grids && has_word(line) && !is_labelled(line);
+    is_divider || (is_caption(line) || is_words || notation.is_nested) && is_prose(notation, line)
+}
+
 /// Whether `line` has marks and ends in a yes or a no, as a case does however its board is mistyped.
 pub fn is_labelled(line: &str) -> bool {
     let mut words = line.split(|char: char| !char.is_alphanumeric()).filter(|word| !word.is_empty());

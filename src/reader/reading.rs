@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::label::{LabelView, LabelWords};
+use super::meaning::{LabelView, LabelWords};
 use crate::game::{Game, Player};
 use crate::hint::Setting;
 use crate::notation::Options;

@@ -9,7 +9,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::layout::Layout;
 use super::reading::Reading;
-use super::{InputError, RawRecord, Reader};
+use super::record::RawRecord;
+use super::{InputError, Reader};
 use crate::game::Game;
 
 pub struct Sample {

@@ -77,6 +77,8 @@ fn a_conventional_name_decides_however_wrong_its_labels_are() {
     assert_eq!(wrong("board,expected\nX../.../...,false\nXO./.../...,false\n"), 2);
     assert_eq!(wrong("board,class\nX../.../...,positive\nXO./.../...,positive\n"), 2);
     assert_eq!(wrong("board,valid,result\nX../.../...,true,x-won\nXO./.../...,true,o-won\n"), 2);
+    // Each of these could mean two things, which agree on finished boards.
+    assert_eq!(wrong("board,label,result\nXXX/OO./...,X,O\nOOO/XX./X..,O,draw\n"), 2);
     assert_eq!(wrong(r#"{"board": "XOO/X.O/.X.", "score": 2, "move_scores": [0,0,0,0,1,0,-2,0,-1]}"#), 1);
     // The second opinion may stop the run, but takes no other meaning itself.
     audit(&labelled("expected", "true,false,false,false"), "")
@@ -94,11 +96,15 @@ fn the_report_gives_the_flags_of_its_layout_and_the_columns_that_it_left() {
             "--symbols -1,1,0",
         ),
         (r#"{"grid": ".../XOO/.X.", "move": 6}"#.to_owned(), "--move-format cell-0"),
+        (r#"[{"input": {"a": "X../.../..."}, "valid": false}, {"input": {"a": 1}}]"#.to_owned(), ""),
+        (r#"[["X../.../...", "valid"], ["O../.../...", "valid"]]"#.to_owned(), ""),
     ] {
         let report = audit(&content, &format!("--json {flags}")).json();
         let read_as: Vec<String> = serde_json::from_value(report["read_as"].clone()).unwrap();
         assert_eq!(audit(&content, &format!("--json {}", read_as.join(" "))).json(), report, "{read_as:?}");
     }
+    let wrapped = audit(r#"{"input": {"grid": "X../.../..."}, "valid": true}"#, "").exits(0);
+    assert!(wrapped.stdout.contains("--dialect json --board-column input.grid "), "{wrapped:?}");
     let content = "board,valid,value,reason\nX../.../...,true,0.5,fine\nO../.../...,false,0.1,O started\n";
     let report = audit(content, "--json").exits(0).json();
     assert_eq!(report["unchecked"], json!(["value", "reason"]));

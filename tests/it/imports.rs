@@ -42,5 +42,5 @@ fn the_rules_use_neither_a_table_nor_the_lines_of_the_generator() {
 
 #[test]
 fn how_a_file_is_read_is_guessed_without_the_answers() {
-    assert_independent(&["reader/sniff", "cli/audit/cases/labels"], &["rules", "Referee", "crate::table"]);
+    assert_independent(&["reader/sniff", "reader/label"], &["rules", "Referee", "crate::table"]);
 }

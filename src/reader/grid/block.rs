@@ -1,12 +1,13 @@
 //! Which lines belong to a grid.
 
 use super::margins::cells_of;
-use super::row::{MARGIN, Row, Style};
-use super::{Grids, Spacing, unquoted};
+use super::row::{MARGIN, Row, Style, unquoted};
 use crate::notation::line;
 use crate::notation::symbol::Tokens;
+use crate::reader::input::Input;
+use crate::reader::json::parser::start_of_literal;
+use crate::reader::layout::{GridStyle, Spacing};
 use crate::reader::prose::{self, is_rule};
-use crate::reader::{Input, json};
 
 /// Enough rows to tell the size of any board, or that it is too large.
 const MAX_ROWS: usize = 2 * 256;
@@ -38,7 +39,7 @@ pub struct Drawing {
     pub has_ambiguous_blank: bool,
 }
 
-impl Grids {
+impl GridStyle {
     /// Looks at the grid that starts with the current line. It has no rows if none does.
     pub(in crate::reader) fn gather(&self, input: &mut Input) -> Drawing {
         let (height, width) = (input.notation.height, input.notation.width);
@@ -181,8 +182,7 @@ impl Grids {
                 (is_inside || row.is_mistyped(width))
                     && !prose::is_caption(text)
                     && !is_record()
-                    && (row.style == Style::Listed && is_inside
-                        || json::start_of_literal(notation, text).is_none())
+                    && (row.style == Style::Listed && is_inside || start_of_literal(notation, text).is_none())
             }
         };
         if is_row { LineKind::Row(row) } else { LineKind::Other }
@@ -226,8 +226,9 @@ impl Grids {
 
     /// Completes a grid whose empty rows an editor has trimmed to nothing.
     fn restore_trimmed_rows(&self, input: &mut Input, grid: &mut Drawing) {
-        let Input { notation, source, blanks, .. } = input;
-        let above = blanks.saturating_sub(usize::from(self.spacing == Some(Spacing::Apart)));
+        let Input { notation, source, sink, blanks, .. } = input;
+        let above =
+            blanks.saturating_sub(usize::from(self.spacing == Some(Spacing::Apart) && sink.count > 0));
         let mut row_at = |ahead| source.peek(ahead).map(|text| Row::new(notation, unquoted(text)));
         let below =
             (grid.line_count..).map_while(|at| row_at(at).filter(|row| row.may_be_trimmed(notation.width)));

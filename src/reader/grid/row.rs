@@ -235,3 +235,11 @@ fn unseparated(notation: &Notation, line: &str) -> (Style, Tokens) {
     let is_indented = characters.len() > width && (trimmed.len() == width || shows_empties);
     (Style::Packed, if is_indented { trimmed } else { characters })
 }
+
+/// `line` without the signs that quote it in Markdown or in a mail.
+pub fn unquoted(mut line: &str) -> &str {
+    while let Some(rest) = line.strip_prefix("> ").or(line.strip_prefix('>')) {
+        line = rest;
+    }
+    line
+}

@@ -4,13 +4,58 @@ use super::tree::{JsonKind, JsonNode};
 use crate::notation::error::Problem;
 use crate::notation::line::{Padding, read_rows};
 use crate::notation::symbol::{Notation, Token, Tokens};
-use crate::notation::{InputEntry, ParseError, quick};
+use crate::notation::{InputEntry, ParseError, plain_name, quick};
 use crate::reader::one::{self, read_field};
-use crate::reader::placement::Placement;
 use crate::reader::prose;
 
+/// Reads the one board that `node` is, or that an object or a chat has, and gives the value that it was read from.
+pub fn only_in<'a>(
+    notation: &Notation,
+    node: JsonNode<'a>,
+) -> (Result<InputEntry, ParseError>, JsonNode<'a>) {
+    let only = match (node.is_object() || is_chat(node)).then(|| boards_in(notation, node)).as_deref() {
+        Some(&[only]) => only,
+        Some([one, other, ..]) => {
+            return (Err(Problem::TwoBoards(one.key().into(), other.key().into()).into()), node);
+        }
+        _ => node,
+    };
+    // A list without a key may be meant for several boards, and then its own error says little.
+    let entry = read(notation, only).filter(|entry| entry.is_ok() || !only.key().is_empty());
+    (entry.unwrap_or_else(|| Err(why_none(notation, only))), only)
+}
+
+/// The values inside an object or a chat that were meant for its board.
+fn boards_in<'a>(notation: &Notation, node: JsonNode<'a>) -> Vec<JsonNode<'a>> {
+    let inside = |member: JsonNode<'a>| match member.is_object() || is_chat(member) {
+        true => boards_in(notation, member),
+        false => {
+            Vec::from_iter((is_board(notation, member) || is_attempt(notation, member)).then_some(member))
+        }
+    };
+    match node.member("board").filter(|board| !board.is_object()) {
+        Some(board) => vec![board],
+        None => node.children().flat_map(inside).collect(),
+    }
+}
+
+/// Whether `node` is a message in a chat, of which only some have a board.
+pub fn is_message(node: JsonNode) -> bool {
+    node.member("role").is_some()
+}
+
+pub fn is_chat(node: JsonNode) -> bool {
+    node.kind() == JsonKind::List && node.children().next().is_some_and(is_message)
+}
+
+/// Whether a flag names `member` as a label.
+pub fn is_label(notation: &Notation, member: JsonNode) -> bool {
+    let label = notation.options.label_column.as_ref().filter(|columns| columns.needs_header());
+    label.is_some_and(|columns| columns.0.split(',').any(|name| plain_name(name) == plain_name(member.key())))
+}
+
 /// Reads a value, all of which is one board, or gives `None` if it has the shape of none.
-pub fn read(notation: &Notation, node: JsonNode) -> Option<Result<InputEntry, ParseError>> {
+fn read(notation: &Notation, node: JsonNode) -> Option<Result<InputEntry, ParseError>> {
     let items = node.children();
     let has_strings = || node.0.iter().any(|stored| stored.kind == JsonKind::String);
     Some(match node.kind() {
@@ -89,13 +134,33 @@ pub fn is_rows_of_cells(notation: &Notation, node: JsonNode) -> bool {
     node.kind() == JsonKind::List && node.children().all(is_row)
 }
 
-/// Whether `node`, which is no board, was meant for one: it has marks, about enough cells, and little else.
-pub fn is_attempt(notation: &Notation, node: JsonNode) -> bool {
-    let cells = notation.game.cell_count();
+/// Whether `node` is one board in the wrong shape, so that its items are no records.
+pub fn is_misshapen(notation: &Notation, node: JsonNode) -> bool {
     let is_whole =
-        |item: JsonNode| item.is_object() || is_board(notation, item) || is_attempt(notation, item);
-    let is_more = |item: JsonNode| is_whole(item) || item.children().any(is_whole);
-    if node.0.len() > 4 * cells || node.is_object() || node.children().any(is_more) {
+        |item: JsonNode| is_board(notation, item) || !item.is_scalar() && is_attempt(notation, item);
+    is_rows_of_cells(notation, node)
+        || read(notation, node).and_then(Result::err).is_some_and(|error| {
+            *error.problem() == Problem::Planes || error.is_near_miss() && !node.children().any(is_whole)
+        })
+}
+
+/// Whether passing over `node` would lose a board, or what was meant for one.
+pub fn hides_one(notation: &Notation, node: JsonNode) -> bool {
+    let is_meant = |node| is_board(notation, node) || is_attempt(notation, node) || has_row(notation, node);
+    node.0.iter().any(|stored| stored.kind == JsonKind::String) && node.descendants().any(is_meant)
+}
+
+/// Whether `node`, which is no board, was meant for one, and not for a list of them.
+pub fn is_attempt(notation: &Notation, node: JsonNode) -> bool {
+    let is_whole =
+        |item: JsonNode| item.is_object() || is_board(notation, item) || is_mostly_cells(notation, item);
+    !node.is_object() && is_mostly_cells(notation, node) && !node.descendants().skip(1).any(is_whole)
+}
+
+/// Whether `node` has marks, about enough cells, and little else.
+fn is_mostly_cells(notation: &Notation, node: JsonNode) -> bool {
+    let cells = notation.game.cell_count();
+    if node.0.len() > 4 * cells {
         return false;
     }
     let scalars = node.0.iter().filter(|stored| stored.kind != JsonKind::List);
@@ -118,25 +183,25 @@ pub fn is_attempt(notation: &Notation, node: JsonNode) -> bool {
     3 * plausible >= 2 * cells && 5 * plausible >= 4 * tokens.len() && !is_word
 }
 
-/// Whether `node` is a list with a whole row of cells in one string, however broken the rest of it is.
-pub fn has_row(notation: &Notation, node: JsonNode) -> bool {
+/// Whether `node` is a list with a whole row of cells in one string, or an item with the marks of a board among stray
+/// quotes, however broken the rest of it is.
+fn has_row(notation: &Notation, node: JsonNode) -> bool {
+    let is_mark = |cell: &Token| matches!(cell, Token::Mark(_));
     let is_row = |cells: Tokens| {
-        cells.len() == notation.width.max(2)
-            && cells.iter().all(Token::is_known)
-            && cells.iter().any(|cell| matches!(cell, Token::Mark(_)))
+        cells.len() == notation.width.max(2) && cells.iter().all(Token::is_known) && cells.iter().any(is_mark)
     };
-    node.is_flat_list() && node.children().any(|item| is_row(notation.characters(item.text())))
+    let mut strings = node.children().map(|item| notation.characters(item.text()));
+    let has_stray_quote = node.key().is_empty() && node.children().any(|item| item.text() == ",");
+    node.is_flat_list() && strings.any(|cells| has_stray_quote && cells.iter().any(is_mark) || is_row(cells))
 }
 
 /// The most telling reason why `node` holds no board.
 pub fn why_none(notation: &Notation, node: JsonNode) -> ParseError {
-    let names: Vec<&str> = node.children().map(JsonNode::key).collect();
-    if let Some(Err(missing)) = node.is_object().then(|| Placement::from_options(notation, &names)) {
-        return missing;
-    }
     let is_cell = |cell: JsonNode| cell.is_scalar() && notation.token(cell.text()).is_known();
     let is_one_board = node.children().all(|row| !row.text().contains('/') && row.children().all(is_cell));
-    let own = read(notation, node).and_then(Result::err).filter(|error| error.is_near_miss() || is_one_board);
+    let own = read(notation, node)
+        .and_then(Result::err)
+        .filter(|error| error.is_near_miss() || is_one_board || *error.problem() == Problem::Planes);
     // A board of another size may lie deeper, in a list of its like or under any key.
     let suspect = || node.children().find(|item| prose::resembles_board(notation, &item.to_json()));
     own.or_else(|| suspect().map(|item| why_none(notation, item)))

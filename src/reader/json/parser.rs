@@ -9,9 +9,38 @@ use crate::notation::ParseError;
 use crate::notation::error::Problem;
 use crate::notation::split::closing_quotes;
 use crate::notation::symbol::Notation;
-use crate::reader::error::MAX_DEPTH;
-use crate::reader::{RecordSink, TextSource, prose};
+use crate::reader::error::{InputError, MAX_DEPTH};
+use crate::reader::prose;
+use crate::reader::record::RecordSink;
+use crate::reader::source::TextSource;
 use crate::text::Escaped;
+
+/// Where a literal starts in `line`: at once, or after something like `board = ` or `np.array(`.
+pub fn start_of_literal(notation: &Notation, line: &str) -> Option<usize> {
+    let start = memchr::memchr3(b'[', b'{', b'(', line.as_bytes())?;
+    if line[..start].trim().is_empty() && (!line[start..].starts_with('(') || line.contains(',')) {
+        return Some(start);
+    }
+    // The brackets of C's `board[3][3] = ` are part of the name.
+    let assigned =
+        line.find('=').filter(|&at| !line[..at].contains(['"', '\'', '{', '('])).map_or(0, |at| at + 1);
+    let value = line[assigned..].trim_start();
+    let start = match assigned > 0 && value.starts_with('(') {
+        true => line.len() - value.len(),
+        false => assigned + line[assigned..].find(['[', '{'])?,
+    };
+    let before = line[..start].trim_end();
+    let is_field = before.contains(['"', '\t', ';']) || assigned == 0 && before.contains(',');
+    let is_words = prose::is_comment(notation, line)
+        || prose::is_caption(line)
+        || prose::resembles_board(notation, before);
+    (!is_field && (before.ends_with(['=', '(', ':', '!']) || assigned > 0) && !is_words).then_some(start)
+}
+
+/// The most bytes of a container that is read whole.
+pub fn budget(notation: &Notation) -> usize {
+    (1 << 20) + 64 * notation.game.cell_count()
+}
 
 /// Why no value was read.
 pub enum Interruption {
@@ -19,6 +48,17 @@ pub enum Interruption {
     Unfinished,
     TooDeep,
     Syntax(ParseError),
+}
+
+impl Interruption {
+    /// The error that it is on this `line`, where no more text can be waited for.
+    pub fn at(self, line: u64) -> InputError {
+        match self {
+            Interruption::Unfinished => InputError::LongLine(line),
+            Interruption::TooDeep => InputError::DeepNesting(line),
+            Interruption::Syntax(error) => InputError::Malformed(line, error),
+        }
+    }
 }
 
 /// A container whose opening bracket has been read.
@@ -61,7 +101,7 @@ impl<'a> Parser<'a> {
         (self.end - self.rest.len(), self.line - self.first_line)
     }
 
-    /// Adds a value to the nodes. It lies inside `depth` brackets.
+    /// Adds a value to the nodes, or as much of it as can be read. It lies inside `depth` brackets.
     #[inline(always)]
     pub fn value(&mut self, key: Cow<'a, str>, depth: usize) -> Result<(), Interruption> {
         self.peek()?;
@@ -71,17 +111,18 @@ impl<'a> Parser<'a> {
             self.nodes.push(Stored { kind, line, key, text, size: 1 });
             return Ok(());
         };
+        let index = self.nodes.len();
         self.nodes.push(Stored { kind: bracket.kind, line, key, text: "".into(), size: 0 });
-        self.items(bracket, depth)
+        let outcome = self.items(bracket, depth);
+        self.nodes[index].size = self.nodes.len() - index;
+        outcome
     }
 
     /// Adds the items of the container that the last node is.
     fn items(&mut self, mut bracket: Bracket, depth: usize) -> Result<(), Interruption> {
-        let index = self.nodes.len() - 1;
         while let Some(key) = self.next_item(&mut bracket)? {
             self.value(key, depth + 1)?;
         }
-        self.nodes[index].size = self.nodes.len() - index;
         Ok(())
     }
 

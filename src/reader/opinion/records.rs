@@ -2,9 +2,10 @@
 
 use super::{Trial, advice, explore, flawless_rivals, offer, placeholders, run};
 use crate::hint::{Hint, Hinted, Setting};
+use crate::reader::error::InputError;
 use crate::reader::reading::{Flag, Reading, flags};
+use crate::reader::record::RawRecord;
 use crate::reader::sniff::rivals::{ENCODINGS, NUMBERINGS, of_error};
-use crate::reader::{InputError, RawRecord};
 use crate::text::Thousands;
 
 #[derive(Debug)]

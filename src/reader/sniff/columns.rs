@@ -8,8 +8,8 @@ use crate::notation::line::{Padding, row_cells};
 use crate::notation::split::unquote;
 use crate::notation::symbol::{Notation, Token, Tokens};
 use crate::notation::{Order, ParseError, plain_name};
+use crate::reader::layout::Placement;
 use crate::reader::one::is_board;
-use crate::reader::placement::Placement;
 
 /// How many fields may stand beside a board that only their contents can point out.
 const MAX_OTHER_FIELDS: usize = 4096;

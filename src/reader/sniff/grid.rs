@@ -1,58 +1,43 @@
-//! Whether a line starts a grid.
+//! How the grids of an input are drawn, as the first whole one shows it.
 
-use super::sheet;
-use crate::notation::line;
-use crate::reader::Input;
-use crate::reader::grid::row::{MARGIN, Row, Style, is_off_centre};
-use crate::reader::grid::{Grids, unquoted};
-use crate::reader::prose::{self, is_rule};
+use super::MAX_LINES;
+use crate::game::Player;
+use crate::notation::symbol::Token;
+use crate::reader::grid::block::Drawing;
+use crate::reader::grid::margins::cells_of;
+use crate::reader::grid::row::{Row, Style};
+use crate::reader::input::Input;
+use crate::reader::layout::{GridStyle, Spacing};
+use crate::reader::prose::is_rule;
 
-/// Whether the current line starts a grid. Only a line that could be a row waits for those after it.
-pub fn starts_here(input: &mut Input) -> bool {
-    let notation = &input.notation;
-    let Some(text) = input.source.peek(0).map(unquoted) else { return false };
-    let (row, height, width) = (Row::new(notation, text), notation.height, notation.width);
-    let (length, is_record) = (row.cells.len() / row.panels, line::read(notation, text).is_ok());
-    let is_drawn = row.style == Style::Barred && length <= width + MARGIN && row.is_clean();
-    let may_be_row = match row.is_clean() {
-        // This is an empty row of a spreadsheet.
-        _ if text.trim().is_empty() && text.matches('\t').count() > width => false,
-        _ if is_rule(text) || is_drawn => !(is_record && height == 1),
-        _ if is_record => row.style == Style::Packed && row.is_blank(),
-        true if row.style == Style::Listed => length == width && height > 1 && width > 1,
-        true => {
-            !prose::is_game_record(notation, text) && (length <= width + 1 || !sheet::is_row(notation, text))
+/// That of the grids from the current line on.
+pub fn style(input: &mut Input) -> GridStyle {
+    let mut tried = 0;
+    while tried < MAX_LINES && input.pass_empty_lines() && !input.source.has_kept_enough() {
+        let grid = GridStyle::default().gather(input);
+        if grid.rows.len() == input.notation.height {
+            return style_of(input, &grid);
         }
-        false => {
-            let is_meant = 2 * row.unknown_count() < length || prose::resembles_board(notation, text);
-            row.is_mistyped(width) && (is_meant || input.count.is_some()) && !sheet::is_row(notation, text)
-        }
-    };
-    if !may_be_row {
-        return false;
+        input.source.skip(grid.line_count.max(1));
+        (input.blanks, tried) = (0, tried + 1);
     }
-    let grid = Grids::default().gather(input);
-    let (count, clean) = (grid.rows.len(), grid.rows.iter().filter(|row| row.is_clean()).count());
-    // Among boards on one line, ` X | O |   ` is one more, unless a rule sets a grid apart.
-    let is_lines = |input: &mut Input| (0..count).any(|at| input.source.peek(at).is_some_and(is_off_centre));
-    let is_long = length >= input.notation.game.cell_count() && length > width + MARGIN;
-    match grid.rows.first() {
-        None => false,
-        Some(_) if is_record && grid.rules.is_empty() && is_lines(input) => false,
-        Some(_) if is_long && !is_drawn && !is_rule(input.source.peek(0).unwrap_or_default()) => {
-            count == length
-        }
-        Some(first) if first.style == Style::Listed => count >= height,
-        Some(_) => clean >= 2.min(height) || clean == 1 && grid.line_count > count,
-    }
+    GridStyle::default()
 }
 
-/// Whether a drawn grid starts here in a file of lines. Each of its lines could pass for a board, and only
-/// its rules show that it is none.
-pub fn starts_among_lines(input: &mut Input) -> bool {
-    let is_barred = |text: &str| text.contains('|') && text.contains(' ') && !text.contains('{');
-    input.notation.options.dialect.is_none()
-        && input.source.head().is_some_and(is_barred)
-        && starts_here(input)
-        && input.source.peek(1).is_some_and(is_rule)
+fn style_of(input: &mut Input, grid: &Drawing) -> GridStyle {
+    let cells = cells_of(&input.notation, &grid.rows);
+    let has_cell = |test: fn(&Token) -> bool| cells.iter().flatten().any(test);
+    let mut has =
+        |test: fn(&str) -> bool| (0..grid.line_count).any(|at| input.source.peek(at).is_some_and(test));
+    let empty_cell = match grid.rows.iter().any(Row::shows_empties) {
+        true if has(|text| text.contains(['-', '_']) && !is_rule(text)) => Some('-'),
+        true => (has(|text| text.contains('.')) || !has(is_rule)).then_some('.'),
+        false => grid.rows.iter().any(|row| row.has_blank() && row.style != Style::Barred).then_some(' '),
+    };
+    GridStyle {
+        spacing: Some(if grid.is_tight { Spacing::Tight } else { Spacing::Apart }),
+        empty_cell,
+        zero_is_o: has_cell(|cell| *cell != Token::Number(0))
+            && !has_cell(|cell| matches!(cell, Token::Mark(Player::O) | Token::Number(..=-1 | 1..))),
+    }
 }

@@ -2,14 +2,17 @@
 
 use super::columns;
 use super::names::{self, BOARD_NAMES, Clue};
-use super::sheet::{WHOLE_LINE, check_width, placement_in, with_names};
+use super::sheet::{WHOLE_LINE, check_width, named_placement, rows_of};
+use crate::notation::error::Problem;
 use crate::notation::split::{SEPARATORS, split};
 use crate::notation::symbol::{Notation, Token};
 use crate::notation::vocabulary::{is_label, plain_words};
 use crate::notation::{ParseError, plain_name};
-use crate::reader::layout::Sheet;
+use crate::reader::diagnosis::why_no_board;
+use crate::reader::input::Input;
+use crate::reader::layout::{Rows, Sheet};
+use crate::reader::prose;
 use crate::reader::sheet::{arff, texts};
-use crate::reader::{Input, prose};
 
 /// A line that is spelled as a header. It is one if rows follow that it fits.
 pub struct Header {
@@ -56,20 +59,41 @@ impl Header {
         })
     }
 
-    /// Its sheet. It is an error if the options name a column that it lacks.
-    pub fn sheet(&self, notation: &Notation) -> Result<Sheet, ParseError> {
-        let sheet = with_names(notation, self.bare.separator, &texts(&self.bare.names))?;
-        Ok(Sheet { is_arff: self.bare.is_arff, ..sheet })
-    }
-
-    /// Its sheet, if the current line, `text`, starts a row of that.
-    pub fn over(&self, input: &mut Input, text: &str) -> Option<Sheet> {
-        let mut sheet = self.sheet(&input.notation).ok()?;
-        let joined = sheet.row_over_several_lines(input);
+    /// Its rows, if the current line, `text`, starts one that can be read.
+    pub fn over(&self, input: &mut Input, text: &str) -> Option<Rows> {
+        let named = named_placement(&input.notation, &self.bare).ok()?;
+        let joined = self.bare.row_over_several_lines(input, named.as_ref());
         let (notation, row) = (&input.notation, joined.as_deref().unwrap_or(text));
         let is_row = self.has_room_for(notation, row) && !prose::is_empty_row(row);
-        sheet.placement = is_row.then(|| placement_in(notation, &sheet, row).ok())??;
-        sheet.has_entry(notation, row).then_some(sheet)
+        is_row.then(|| rows_of(notation, &self.bare, row).ok())??.filter(|rows| rows.has_entry(notation, row))
+    }
+
+    /// Its rows, though none at the start can be read, or why `text`, which is the first on its `line`, shows none.
+    pub fn over_damaged(
+        &self,
+        notation: &Notation,
+        line: u64,
+        text: &str,
+    ) -> Result<Rows, (u64, ParseError)> {
+        let Sheet { names, .. } = &self.bare;
+        named_placement(notation, &self.bare).map_err(|error| (self.line, error))?;
+        let is_move =
+            |name: &String| plain_name(name).starts_with("move") && name.ends_with(char::is_numeric);
+        let why_none = || match names.iter().position(is_move).zip(names.iter().rposition(is_move)) {
+            _ if !self.bare.fits(text) => self.bare.wrong_count(&self.bare.fields(text)),
+            Some((first, last)) => {
+                Problem::MovesForBoard { text: text.into(), first: first + 1, last: last + 1 }.into()
+            }
+            None => why_no_board(notation, text),
+        };
+        rows_of(notation, &self.bare, text)
+            .and_then(|rows| rows.ok_or_else(why_none))
+            .map_err(|error| (line, error))
+    }
+
+    /// Whether it names the columns of an entry, and all that the flags name.
+    pub fn is_whole(&self, notation: &Notation) -> bool {
+        self.is_telling && named_placement(notation, &self.bare).is_ok()
     }
 
     /// Whether `text` has the shape of its rows. A word or two above plain lines are only a title.
@@ -115,7 +139,7 @@ fn bare_sheet(line: &str) -> Sheet {
     let widest = SEPARATORS[..4].iter().copied().rev().max_by_key(count).filter(|widest| count(widest) > 1);
     let separator = widest.unwrap_or(if count(&' ') > 1 { ' ' } else { WHOLE_LINE });
     let names = split(line, separator).iter().map(|name| name.trim().to_owned()).collect();
-    Sheet { separator, is_arff: false, names, has_header: true, placement: None }
+    Sheet { separator, is_arff: false, names, has_header: true }
 }
 
 /// Whether the `fields` of `line` are all spelled as names, and none as a board, a cell or a label.

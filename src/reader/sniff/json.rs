@@ -1,184 +1,205 @@
-//! Whether a JSON value is one record, and which part of it is the board.
-//!
-//! A document may nest its records in any way, so each value is asked, and only its own names and shape count.
+//! Where the records of JSON hold their boards, as the first of them shows it.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::columns;
 use super::names::{BOARD_NAMES, is_other_name};
+use super::{MAX_LINES, columns};
 use crate::notation::error::Problem;
 use crate::notation::symbol::Notation;
-use crate::notation::{InputEntry, ParseError, is_on_board, parse_move, parse_moves, plain_name, vocabulary};
+use crate::notation::{ParseError, line, vocabulary};
+use crate::reader::error::InputError;
+use crate::reader::input::Input;
 use crate::reader::json::board::{self, is_attempt, is_board};
-use crate::reader::json::outline::Outline;
+use crate::reader::json::parser::{Interruption, Parser, budget, start_of_literal};
+use crate::reader::json::records;
 use crate::reader::json::tree::{JsonKind, JsonNode};
-use crate::reader::placement::Placement;
-use crate::reader::prose;
+use crate::reader::layout::{Holder, Placement};
+use crate::reader::source::HEAD_BYTES;
+use crate::reader::{one, prose};
 
 /// With more boards than this, an object is a collection whatever else it holds.
 const MAX_RIVALS: usize = 8;
 
-/// A board, or a failed attempt at one, and the values that it was read from.
-pub struct Located<'a> {
-    pub entry: Result<InputEntry, ParseError>,
-    pub parts: SmallVec<[JsonNode<'a>; 1]>,
-    /// Whether a name or an option pointed it out, so that other boards beside it are only extra columns.
-    pub is_named: bool,
+/// That of the first record from the current line on. Of a large document, only the start is looked at.
+pub fn holder(input: &mut Input) -> Result<Holder, InputError> {
+    let (most, mut tried) = (budget(&input.notation), 0);
+    while tried < MAX_LINES && input.pass_empty_lines() && !input.source.has_kept_enough() {
+        let Input { notation, source, .. } = input;
+        let (number, head) = (source.line(), source.head().unwrap_or_default());
+        let is_last_try = head.len() > HEAD_BYTES || line::read(notation, head).is_ok();
+        if let Some(start) = start_of_literal(notation, head) {
+            let mut parser = Parser::new(source, start, most);
+            let (outcome, root) = (parser.value("".into(), 0), JsonNode(&parser.nodes));
+            let is_unfinished = matches!(outcome, Err(Interruption::Unfinished));
+            if is_unfinished && source.buffered().len() <= start + most {
+                source.fill();
+                continue;
+            }
+            // A broken line may have lost what tells its board from its other fields.
+            if !root.0.is_empty() && (outcome.is_ok() || is_unfinished || parser.line > number + 1) {
+                if let Some((holder, _)) = find(notation, root) {
+                    return holder.map_err(|error| InputError::Malformed(number, error));
+                }
+                // Whoever sent a mistyped board may be waiting for the answer.
+                let is_one_board =
+                    root.children().count() <= notation.game.cell_count() && is_attempt(notation, root);
+                if outcome.is_err() || is_one_board {
+                    break;
+                }
+                source.advance(parser.end - parser.rest.len(), parser.line - number);
+                tried += 1;
+                continue;
+            }
+        }
+        source.skip(1);
+        tried = if is_last_try { MAX_LINES } else { tried + 1 };
+    }
+    Ok(of_flags(&input.notation))
 }
 
-impl<'a> Located<'a> {
-    fn whole(notation: &Notation, node: JsonNode<'a>, is_named: bool) -> Located<'a> {
-        let entry = board::read(notation, node).unwrap_or_else(|| Err(board::why_none(notation, node)));
-        Located { entry, parts: smallvec![node], is_named }
-    }
-
-    fn placed(notation: &Notation, members: &[JsonNode<'a>], placement: &Placement) -> Located<'a> {
-        let text = |node: &JsonNode| if node.is_scalar() { node.text().to_owned() } else { node.to_json() };
-        let entry = placement.read(notation, &members.iter().map(text).collect::<Vec<_>>());
-        Located { entry, parts: placement.indices().iter().map(|&at| members[at]).collect(), is_named: true }
-    }
+/// That which the flags give with nothing else to go by. A board's column may be a path: `input.board`.
+pub fn of_flags(notation: &Notation) -> Holder {
+    let Some((_, columns)) = notation.options.entry_columns() else { return Holder::Items };
+    let wrap = |inner: Option<Holder>, name: &str| {
+        let names = [name];
+        let placement = Placement::from_options(notation, &names).ok().flatten();
+        Some(fields(names, placement.unwrap_or(Placement::Board(0)), inner))
+    };
+    columns.0.rsplit('.').fold(None, wrap).unwrap_or(Holder::Items)
 }
 
-/// The board of `node`, if that is one record and not a collection of them. An object that `is_keyed` by
-/// boards is one only if it names its own.
-pub fn locate<'a>(
-    notation: &Notation,
-    node: JsonNode<'a>,
-    is_keyed: impl Fn() -> bool,
-) -> Option<Located<'a>> {
+fn fields<'a>(
+    names: impl IntoIterator<Item = &'a str>,
+    placement: Placement,
+    inner: Option<Holder>,
+) -> Holder {
+    let names = names.into_iter().map(str::to_owned).collect();
+    Holder::Fields { names, placement, inner: inner.map(Box::new) }
+}
+
+/// That of a `record` whose board is, or is inside, this `field`.
+fn in_field(record: JsonNode, field: JsonNode, inner: Option<Holder>) -> Holder {
+    let at = record.children().take_while(|other| !other.contains(field)).count();
+    fields(record.children().map(JsonNode::key), Placement::Board(at), inner)
+}
+
+/// That of the first record in `node`, and whether that is `node` itself.
+fn find(notation: &Notation, node: JsonNode) -> Option<(Result<Holder, ParseError>, bool)> {
     let is_flagged = notation.options.entry_columns().is_some();
-    match node.kind() {
-        JsonKind::Object if is_flagged => flagged(notation, node).or_else(|| by_contents(notation, node)),
-        JsonKind::Object => {
-            named(notation, node).or_else(|| (!is_keyed()).then(|| by_contents(notation, node))?)
-        }
-        _ if is_flagged => node.children().any(JsonNode::is_scalar).then(|| flagged(notation, node))?,
-        _ => match board::read(notation, node) {
-            Some(entry @ Ok(_)) => Some(Located { entry, parts: smallvec![node], is_named: false }),
-            Some(Err(error)) if *error.problem() == Problem::Planes => {
-                Some(Located::whole(notation, node, false))
-            }
-            Some(Err(error)) if error.is_near_miss() && !node.children().any(|it| is_board(notation, it)) => {
-                None
-            }
-            _ => row_of_fields(notation, node),
-        },
+    let own = match node.is_object() {
+        _ if is_flagged => flagged(notation, node),
+        true => named(notation, node).map(|member| in_field(node, member, None)),
+        false => of_item(notation, node),
+    };
+    if let Some(holder) = own {
+        return Some((Ok(holder), true));
     }
-}
-
-/// The game that `list` records with an item for each move, if the options say how moves are written.
-pub fn game_record<'a>(notation: &Notation, list: JsonNode<'a>) -> Option<Located<'a>> {
-    let (game, format) = (notation.game, notation.options.move_format?);
-    let first = list.children().next().filter(|_| list.kind() == JsonKind::List && list.key().is_empty())?;
-    // In a list of games the first item is several moves, or a number far off the board.
-    parse_move(game, &first.to_json(), Some(format)).ok().filter(|first| is_on_board(game, first))?;
-    let moves = parse_moves(game, &list.to_json(), Some(format)).ok()?;
-    Some(Located { entry: Ok(InputEntry::Moves(moves)), parts: smallvec![list], is_named: true })
-}
-
-/// The member whose key says that it is the board.
-pub fn named<'a>(notation: &Notation, object: JsonNode<'a>) -> Option<Located<'a>> {
-    BOARD_NAMES.iter().enumerate().find_map(|(rank, name)| {
-        let member = object.children().find(|member| member.key().trim().eq_ignore_ascii_case(name))?;
-        if member.is_object() || is_label(notation, member) {
-            return None;
+    if node.is_scalar() || !is_flagged && board::is_misshapen(notation, node) && !has_games(notation, node) {
+        return None;
+    }
+    let is_keyed =
+        |it: &JsonNode| !is_flagged && one::is_board(notation, it.key()) && named(notation, *it).is_none();
+    if let Some(member) = node.children().find(is_keyed) {
+        return Some((Ok(Holder::Keys(member.kind())), false));
+    }
+    let open = node.children().filter(|&member| !is_beside_board(notation, member));
+    let is_meant = |it: &JsonNode| {
+        node.is_object() && !is_flagged && (is_board(notation, *it) || is_attempt(notation, *it))
+    };
+    let boards: Vec<JsonNode> = open.clone().filter(is_meant).take(MAX_RIVALS + 1).collect();
+    let mut others = open.filter(|it| !is_meant(it)).filter_map(|it| Some((it, find(notation, it)?)));
+    Some(match (&boards[..], others.next()) {
+        (&[only], None) => (Ok(in_field(node, only, None)), true),
+        // Boards side by side are a choice, unless the object holds many, or nothing else.
+        ([first, second, more @ ..], None) => {
+            match more.is_empty() || boards.len() < node.children().count().min(MAX_RIVALS + 1) {
+                true => (Err(Problem::TwoBoards(first.key().into(), second.key().into()).into()), true),
+                false => (Ok(Holder::Values(first.kind())), false),
+            }
         }
-        let located = Located::whole(notation, member, true);
-        let is_collection = || member.children().any(|item| item.is_object() || is_board(notation, item));
-        let is_meant = || rank < 2 || prose::resembles_board(notation, &member.to_json());
-        (located.entry.is_ok() || !is_collection() && is_meant()).then_some(located)
+        ([], None) => (Ok(cells_among(notation, node).filter(|_| node.is_object() && !is_flagged)?), true),
+        ([], Some((wrapper, (Ok(inner), is_own))))
+            if wraps(notation, node, wrapper, is_own) && others.next().is_none() =>
+        {
+            (Ok(in_field(node, wrapper, is_own.then_some(inner))), true)
+        }
+        (_, Some((_, (holder, _)))) => (holder, false),
     })
 }
 
-/// The members that the options name, if `holder` has them.
-fn flagged<'a>(notation: &Notation, holder: JsonNode<'a>) -> Option<Located<'a>> {
-    let path = notation.options.board_column.as_ref().map(|columns| &columns.0).filter(|it| it.contains('.'));
-    if let Some(node) = path.and_then(|path| path.split('.').try_fold(holder, JsonNode::member)) {
-        return Some(Located::whole(notation, node, true));
-    }
-    let (members, names): (Vec<JsonNode>, Vec<&str>) = holder.children().map(|it| (it, it.key())).unzip();
-    match Placement::from_options(notation, &names).ok()?? {
-        Placement::Board(at) => {
-            (!members[at].is_object()).then(|| Located::whole(notation, members[at], true))
-        }
-        Placement::Parts(parts) if !parts.iter().all(|&at| members[at].is_scalar()) => None,
-        placement => Some(Located::placed(notation, &members, &placement)),
-    }
-}
-
-/// The board of an object that does not name it: its only one, which a wrapper may hold, or its cells.
-fn by_contents<'a>(notation: &Notation, object: JsonNode<'a>) -> Option<Located<'a>> {
-    let is_flagged = notation.options.entry_columns().is_some();
-    let open = object.children().filter(|&member| !is_beside_board(notation, member));
-    let is_direct = |member: &JsonNode| !is_flagged && is_board(notation, *member);
-    let direct: SmallVec<[JsonNode; 2]> = open.clone().filter(is_direct).take(MAX_RIVALS + 1).collect();
-    let mut wrapped = open.clone().filter_map(|member| Some((member, unwrap(notation, member)?)));
-    match (&direct[..], wrapped.next()) {
-        (&[only], None) => Some(Located::whole(notation, only, false)),
-        // Two boards side by side are a choice, unless the object holds nothing but boards.
-        ([first, second, more @ ..], None) => {
-            let is_choice = more.is_empty() || direct.len() < object.children().count().min(MAX_RIVALS + 1);
-            let error = Problem::TwoBoards(first.key().into(), second.key().into());
-            is_choice.then(|| Located { entry: Err(error.into()), parts: smallvec![object], is_named: true })
-        }
-        // A wrapper such as `input` leaves the labels in the object around it.
-        ([], Some((wrapper, located))) => {
-            let has_labels =
-                object.children().any(JsonNode::is_scalar) || BOARD_NAMES.contains(&wrapper.key());
-            let outline = Outline::of(wrapper);
-            let is_alone = open.filter(|&member| outline.is_like(&Outline::of(member))).count() <= 1;
-            (has_labels && is_alone && wrapped.next().is_none()).then_some(located)
-        }
-        ([], None) if !is_flagged => cells_among(notation, object).or_else(|| {
-            let mut attempts = open.filter(|&member| is_attempt(notation, member));
-            let only = attempts.next().filter(|_| attempts.next().is_none())?;
-            let is_collection =
-                object.children().any(|it| !it.is_scalar() && !it.contains(only) && it.0.len() > 1);
-            (!is_collection || only.is_scalar()).then(|| Located::whole(notation, only, false))
-        }),
-        _ => None,
-    }
-}
-
-/// The one board in an object, or in the messages of a chat.
-fn unwrap<'a>(notation: &Notation, member: JsonNode<'a>) -> Option<Located<'a>> {
-    if member.is_object() {
-        return locate(notation, member, || false);
-    }
-    let mut found =
-        member.children().filter(|&it| is_message(it)).filter_map(|it| locate(notation, it, || false));
-    found.next().filter(|_| found.next().is_none())
-}
-
-/// Whether `node` is a message in a chat, of which only some have a board.
-pub fn is_message(node: JsonNode) -> bool {
-    node.member("role").is_some()
-}
-
-/// The board of a list such as `[board, true]`, or `["x", "o", ..., "positive"]`.
-fn row_of_fields<'a>(notation: &Notation, list: JsonNode<'a>) -> Option<Located<'a>> {
-    let is_label = |item: &JsonNode| {
-        item.kind() == JsonKind::Bare
-            || item.kind() == JsonKind::String && vocabulary::is_label(&vocabulary::plain_words(item.text()))
+/// Whether `object` is a record that leaves its board to `wrapper`, such as `input`, and keeps the labels.
+fn wraps(notation: &Notation, object: JsonNode, wrapper: JsonNode, is_own: bool) -> bool {
+    let has_labels = object.children().any(JsonNode::is_scalar) || BOARD_NAMES.contains(&wrapper.key());
+    let has_its_keys = |other: &JsonNode| wrapper.children().all(|it| other.member(it.key()).is_some());
+    let has_one_board = match wrapper.is_object() {
+        true => is_own && object.children().filter(has_its_keys).count() == 1,
+        false => board::is_chat(wrapper) && board::only_in(notation, wrapper).0.is_ok(),
     };
-    let mut others = list.children().filter(|item| !is_label(item) || is_board(notation, *item));
-    match (others.next(), others.next()) {
-        (Some(only), None) if list.0.len() > only.0.len() + 1 => (is_board(notation, only)
-            || is_attempt(notation, only))
-        .then(|| Located::whole(notation, only, false)),
-        // Only a word that is no cell shows that these are fields, and not a board too large.
-        _ if list.is_flat_list() && list.children().any(|item| !notation.token(item.text()).is_known()) => {
-            cells_among(notation, list)
-        }
-        _ => None,
-    }
+    object.is_object() && has_labels && has_one_board
 }
 
-/// The board whose cells or rows are some of the scalars in `holder`.
-fn cells_among<'a>(notation: &Notation, holder: JsonNode<'a>) -> Option<Located<'a>> {
-    let members: Vec<JsonNode> = holder.children().filter(|member| member.is_scalar()).collect();
-    (members.len() >= notation.height).then_some(())?;
-    let (names, texts): (Vec<&str>, Vec<&str>) = members.iter().map(|it| (it.key(), it.text())).unzip();
+/// That of `node`, if it has the fields that the flags name.
+fn flagged(notation: &Notation, node: JsonNode) -> Option<Holder> {
+    let (members, names): (Vec<JsonNode>, Vec<&str>) = node.children().map(|it| (it, it.key())).unzip();
+    let Ok(placement) = Placement::from_options(notation, &names) else {
+        let path = &notation.options.board_column.as_ref()?.0;
+        return path.split('.').try_fold(node, JsonNode::member).map(|_| of_flags(notation));
+    };
+    let is_row = |placement: &Placement| match placement {
+        _ if !node.is_object() && !members.iter().any(|member| member.is_scalar()) => false,
+        Placement::Board(at) => !members[*at].is_object(),
+        Placement::Parts(parts) => parts.iter().all(|&at| members[at].is_scalar()),
+        Placement::Moves(_) => true,
+    };
+    placement.filter(is_row).map(|placement| fields(names, placement, None))
+}
+
+/// The member whose key says that it is the board.
+fn named<'a>(notation: &Notation, object: JsonNode<'a>) -> Option<JsonNode<'a>> {
+    BOARD_NAMES.iter().enumerate().find_map(|(rank, name)| {
+        let member = object.children().find(|member| member.key().trim().eq_ignore_ascii_case(name))?;
+        let is_collection = || member.children().any(|item| item.is_object() || is_board(notation, item));
+        let is_meant = || rank < 2 || prose::resembles_board(notation, &member.to_json());
+        let is_open = !member.is_object() && !board::is_label(notation, member);
+        (is_open && (is_board(notation, member) || !is_collection() && is_meant())).then_some(member)
+    })
+}
+
+/// That of an `item` which is a board, a game, or a list such as `[board, true]` or `["x", "o", ..., "positive"]`.
+fn of_item(notation: &Notation, item: JsonNode) -> Option<Holder> {
+    if !item.key().is_empty() {
+        return None;
+    }
+    if is_board(notation, item) {
+        return Some(Holder::Items);
+    }
+    let is_label = |field: &JsonNode| {
+        field.kind() == JsonKind::Bare
+            || field.kind() == JsonKind::String
+                && vocabulary::is_label(&vocabulary::plain_words(field.text()))
+    };
+    let mut others = item.children().filter(|field| !is_label(field) || is_board(notation, *field));
+    let row = match (others.next(), others.next()) {
+        (Some(only), None) if item.0.len() > only.0.len() + 1 => {
+            (is_board(notation, only) || is_attempt(notation, only)).then(|| in_field(item, only, None))
+        }
+        // Only a word that is no cell shows that these are fields, and not a board too large.
+        _ if item.is_flat_list() && item.children().any(|field| !notation.token(field.text()).is_known()) => {
+            cells_among(notation, item)
+        }
+        _ => None,
+    };
+    row.filter(|_| !board::is_misshapen(notation, item))
+        .or_else(|| records::game(notation, item).map(|_| Holder::Games))
+}
+
+fn has_games(notation: &Notation, list: JsonNode) -> bool {
+    list.children().any(|item| records::game(notation, item).is_some())
+}
+
+/// That of a `record` with a scalar for each cell, or for each row.
+fn cells_among(notation: &Notation, record: JsonNode) -> Option<Holder> {
+    let members: Vec<JsonNode> = record.children().collect();
+    let names: Vec<&str> = members.iter().map(|member| member.key()).collect();
+    let texts: Vec<&str> = members.iter().map(|it| if it.is_scalar() { it.text() } else { "[]" }).collect();
     let placement = columns::by_names(notation, &names).or_else(|| {
         let placement = columns::by_contents(notation, &names, &texts).ok()??;
         // Any object may have a few small numbers in it.
@@ -186,20 +207,16 @@ fn cells_among<'a>(notation: &Notation, holder: JsonNode<'a>) -> Option<Located<
         (is_quoted || placement.indices().len() > 4 && placement.read(notation, &texts).is_ok())
             .then_some(placement)
     })?;
-    matches!(placement, Placement::Parts(_)).then(|| Located::placed(notation, &members, &placement))
+    let are_scalars = placement.indices().iter().all(|&at| members[at].is_scalar());
+    (matches!(placement, Placement::Parts(_)) && are_scalars).then(|| fields(names, placement, None))
 }
 
 /// Whether the name of `member` says that it is not the board, though it may look like one.
-pub fn is_beside_board(notation: &Notation, member: JsonNode) -> bool {
+fn is_beside_board(notation: &Notation, member: JsonNode) -> bool {
     let is_lookalike =
         || member.is_scalar() || member.is_flat_list() || board::is_rows_of_cells(notation, member);
     let holds_boards =
         || member.children().any(|item| is_board(notation, item) || is_attempt(notation, item));
-    is_label(notation, member)
+    board::is_label(notation, member)
         || is_other_name(member.key()) && is_lookalike() && (is_board(notation, member) || !holds_boards())
-}
-
-fn is_label(notation: &Notation, member: JsonNode) -> bool {
-    let label = notation.options.label_column.as_ref().filter(|columns| columns.needs_header());
-    label.is_some_and(|columns| columns.0.split(',').any(|name| plain_name(name) == plain_name(member.key())))
 }

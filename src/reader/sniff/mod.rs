@@ -3,22 +3,29 @@
 //! The evidence is flags, names and spelling. Nothing here asks whether a board is valid or a label is right.
 
 mod columns;
-pub mod diagnosis;
-pub mod grid;
+mod grid;
 mod header;
-pub mod json;
+mod json;
+#[cfg(feature = "cli")]
+pub mod labels;
 pub mod moves;
 pub mod names;
 pub mod rivals;
 mod sheet;
+#[cfg(feature = "cli")]
+mod spelling;
 
 use header::Header;
 
-use super::json::{is_certain, start_of_literal};
-use super::layout::{Above, Layout, Sheet};
-use super::placement::Placement;
+use super::diagnosis::why_no_board;
+use super::error::InputError;
+use super::grid::start::starts_here;
+use super::input::Input;
+use super::json::parser::start_of_literal;
+use super::layout::{Above, GridStyle, Layout, Placement, Rows, Sheet};
 use super::sheet::arff;
-use super::{Input, InputError, count, prose};
+use super::source::HEAD_BYTES;
+use super::{count, prose};
 use crate::notation::split::split;
 use crate::notation::symbol::Notation;
 use crate::notation::{Dialect, line};
@@ -32,17 +39,28 @@ const MAX_LINES: usize = 64;
 pub(super) fn layout(input: &mut Input) -> Result<Layout, InputError> {
     let mut sniffer = Sniffer::default();
     input.source.keep();
-    let (dialect, sheet) = match sniffer.find_record(input)? {
-        Some(form) => form,
-        None => sniffer.give_up(input)?,
+    let form = sniffer.find_record(input);
+    let (is_found, (dialect, rows)) = (form.is_some(), form.map_or_else(|| sniffer.give_up(input), Ok)?);
+    let Input { notation, source, .. } = input;
+    let first = is_found.then(|| source.head()).flatten().unwrap_or_default();
+    let has_blank_boards = match &rows {
+        Some(rows) => sheet::has_blank_boards(notation, rows, first),
+        None => dialect == Dialect::Lines && !prose::shows_empties(notation, first),
+    };
+    let above = sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet));
+    let (grids, json) = match dialect {
+        Dialect::Grids => (grid::style(input), json::of_flags(&input.notation)),
+        _ if rows.is_none() && start_of_literal(notation, first).is_some() => {
+            (GridStyle::default(), json::holder(input)?)
+        }
+        _ => (GridStyle::default(), json::of_flags(notation)),
     };
     input.source.rewind();
     (input.count, input.blanks) = (None, 0);
-    let above = sniffer.into_above(&input.notation, sheet.as_ref());
-    Ok(Layout { dialect, above, sheet })
+    Ok(Layout { dialect, above, has_blank_boards, rows, grids, json })
 }
 
-type Form = (Dialect, Option<Sheet>);
+type Form = (Dialect, Option<Rows>);
 
 /// The lines that have shown no dialect so far.
 #[derive(Default)]
@@ -56,12 +74,14 @@ struct Sniffer {
 }
 
 impl Sniffer {
-    fn find_record(&mut self, input: &mut Input) -> Result<Option<Form>, InputError> {
+    fn find_record(&mut self, input: &mut Input) -> Option<Form> {
         let named = input.notation.options.dialect;
         while self.unknown.len() < MAX_LINES && input.pass_empty_lines() && !input.source.has_kept_enough() {
             let (line, head) = (input.source.line(), input.source.head().unwrap_or_default());
-            if named.is_none_or(|named| named == Dialect::Json) && is_certain(&input.notation, head) {
-                return Ok(Some((Dialect::Json, None)));
+            let is_json = head.starts_with('{')
+                || head.len() > HEAD_BYTES && start_of_literal(&input.notation, head).is_some();
+            if named.is_none_or(|named| named == Dialect::Json) && is_json {
+                return Some((Dialect::Json, None));
             }
             let Some(text) = input.source.peek(0).map(str::to_owned) else { break };
             let is_under_words = self.unknown.last().is_some_and(|(above, words)| {
@@ -74,20 +94,20 @@ impl Sniffer {
                 .as_ref()
                 .is_some_and(|header| header.is_telling && header.over(input, &text).is_some());
             if prose::is_comment(&input.notation, &text) && !may_be_row {
-            } else if is_under_words && is_underline(input, &text) && !grid::starts_here(input) {
+            } else if is_under_words && is_underline(input, &text) && !starts_here(input, sheet::is_row) {
                 self.above.push((line, Above::Title));
             } else if arff::is_declaration(&text) {
                 self.above.push((line, Above::Header));
                 Header::declare(&mut self.header, line, &text);
-            } else if let Some(sheet) = self.header.as_ref().and_then(|header| header.over(input, &text)) {
-                return Ok(Some((Dialect::Csv, Some(sheet))));
+            } else if let Some(rows) = self.header.as_ref().and_then(|header| header.over(input, &text)) {
+                return Some((Dialect::Csv, Some(rows)));
             } else if self.header.as_ref().is_some_and(|header| header.claims(&input.notation, &text)) {
                 self.unknown.push((line, text));
             } else if count::read(input) {
                 self.above.push((line, Above::Count));
                 continue;
             } else if !is_padded_title && let Some(form) = recognise(input, &text) {
-                return Ok(Some(form));
+                return Some(form);
             } else if prose::is_empty_row(&text) {
                 self.above.push((line, Above::Header));
             } else {
@@ -99,39 +119,44 @@ impl Sniffer {
             input.source.skip(1);
             input.blanks = 0;
         }
-        Ok(None)
+        None
     }
 
     /// The form of an input whose start has no record that can be read.
     fn give_up(&self, input: &mut Input) -> Result<Form, InputError> {
         let notation = &input.notation;
         let dialect = notation.options.dialect.unwrap_or(Dialect::Lines);
-        if let Some(header) = &self.header
-            && self
-                .unknown
-                .iter()
-                .any(|(line, text)| *line > header.line && header.has_room_for(notation, text))
-        {
-            let sheet = header.sheet(notation).map_err(|error| InputError::Malformed(header.line, error))?;
-            return Ok((Dialect::Csv, Some(sheet)));
+        let under = |header: &Header| {
+            let is_row =
+                |(line, text): &&(u64, String)| *line > header.line && header.has_room_for(notation, text);
+            self.unknown.iter().find(is_row).map(|(line, text)| header.over_damaged(notation, *line, text))
+        };
+        if let Some(rows) = self.header.as_ref().and_then(under) {
+            return Ok((
+                Dialect::Csv,
+                Some(rows.map_err(|(line, error)| InputError::Malformed(line, error))?),
+            ));
         }
         let is_full = self.unknown.len() == MAX_LINES || input.source.has_kept_enough();
         match self.unknown.iter().find(|(_, text)| !is_title(notation, text)) {
             None if !is_full => {
                 input.source.finish()?;
-                let why = |(line, text): &(u64, String)| (*line, diagnosis::why_no_board(notation, text));
-                let is_header = self
-                    .header
-                    .as_ref()
-                    .is_some_and(|header| header.is_telling && header.sheet(notation).is_ok());
+                let why = |(line, text): &(u64, String)| {
+                    (
+                        *line,
+                        sheet::of_row(notation, text).err().unwrap_or_else(|| why_no_board(notation, text)),
+                    )
+                };
+                let is_header = self.header.as_ref().is_some_and(|header| header.is_whole(notation));
                 Err(InputError::NoBoard(self.unknown.first().filter(|_| !is_header).map(why)))
             }
-            // If the columns that a flag names are missing, all rows would fail alike.
-            Some((line, text)) if notation.options.entry_columns().is_some() => Ok((
-                dialect,
-                sheet::of_row(notation, text).map_err(|error| InputError::Malformed(*line, error))?,
-            )),
-            _ => Ok((dialect, None)),
+            None => Ok((dialect, None)),
+            // If the board's columns are in doubt or missing, all rows would fail alike.
+            Some((line, text)) => {
+                let rows =
+                    sheet::of_row(notation, text).map_err(|error| InputError::Malformed(*line, error))?;
+                Ok((dialect, rows.filter(|_| notation.options.entry_columns().is_some())))
+            }
         }
     }
 
@@ -165,7 +190,7 @@ fn recognise(input: &mut Input, text: &str) -> Option<Form> {
     let (named, is_flagged) =
         (input.notation.options.dialect, input.notation.options.entry_columns().is_some());
     let allows = |dialect| named.is_none_or(|named| named == dialect);
-    if !is_flagged && allows(Dialect::Grids) && grid::starts_here(input) {
+    if !is_flagged && allows(Dialect::Grids) && starts_here(input, sheet::is_row) {
         return Some((Dialect::Grids, None));
     }
     // With a board in brackets and a label after it, a line is a row if the options count its columns.
@@ -188,11 +213,11 @@ fn recognise(input: &mut Input, text: &str) -> Option<Form> {
         let is_gap = prose::is_empty_row(text) && input.source.peek(1).is_some_and(shows_more);
         return (!is_gap).then_some((named.unwrap_or(Dialect::Lines), None));
     }
-    let sheet = sheet::of_first_row(input, text).filter(|sheet| sheet.has_entry(&input.notation, text))?;
+    let rows = sheet::of_first_row(input, text)?;
     let is_words =
-        !is_flagged && matches!(sheet.placement, Some(Placement::Board(_))) && sheet.separator == ' ';
+        !is_flagged && matches!(rows.placement, Placement::Board(_)) && rows.sheet.separator == ' ';
     let dialect = named.unwrap_or(if is_words { Dialect::Lines } else { Dialect::Csv });
-    Some((dialect, (dialect == Dialect::Csv || dialect == Dialect::Lines && !is_words).then_some(sheet)))
+    Some((dialect, (dialect == Dialect::Csv || dialect == Dialect::Lines && !is_words).then_some(rows)))
 }
 
 /// Whether `text` is spelled as a title, and not as a record that is damaged.

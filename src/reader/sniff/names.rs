@@ -2,7 +2,7 @@
 
 use crate::notation::plain_name;
 use crate::notation::vocabulary::plain_words;
-use crate::reader::label::Meaning;
+use crate::reader::meaning::Meaning;
 
 /// Names for a whole board, best first. Only the first two can mean nothing else.
 pub const BOARD_NAMES: [&str; 9] =

@@ -5,55 +5,51 @@ use crate::notation::error::Problem;
 use crate::notation::split::{SEPARATORS, split, unquote};
 use crate::notation::symbol::{Notation, Token};
 use crate::notation::{Dialect, MoveFormat, ParseError, parse_moves};
-use crate::reader::layout::Sheet;
-use crate::reader::placement::Placement;
+use crate::reader::input::Input;
+use crate::reader::layout::{Placement, Rows, Sheet};
+use crate::reader::prose;
 use crate::reader::sheet::texts;
-use crate::reader::{Input, prose};
 
 /// The separator of a sheet that has one column.
 pub const WHOLE_LINE: char = '\n';
 /// How many separators and spaces the first line of a sheet may have, beside those of its cells.
 const MAX_SEPARATORS: usize = 1 << 15;
 
-/// The sheet with these `names`. It is an error if the options name a column that is not among them.
-pub fn with_names(notation: &Notation, separator: char, names: &[&str]) -> Result<Sheet, ParseError> {
-    let has_header = names.iter().any(|name| !name.is_empty());
-    let by_names = || has_header.then(|| columns::by_names(notation, names))?;
-    let placement = Placement::from_options(notation, names)?.or_else(by_names);
-    let names = names.iter().map(|name| name.trim().to_owned()).collect();
-    Ok(Sheet { separator, is_arff: false, names, has_header, placement })
+/// The placement that the flags or the names of `sheet` give. It is an error if a flag names a column that it lacks.
+pub fn named_placement(notation: &Notation, sheet: &Sheet) -> Result<Option<Placement>, ParseError> {
+    let names = texts(&sheet.names);
+    let by_names = || sheet.has_header.then(|| columns::by_names(notation, &names))?;
+    Ok(Placement::from_options(notation, &names)?.or_else(by_names))
 }
 
-/// Where the entry of `sheet` is, by the fields of `line` if nothing else says.
-pub fn placement_in(notation: &Notation, sheet: &Sheet, line: &str) -> Result<Option<Placement>, ParseError> {
-    let fields = sheet.fields(line);
-    if sheet.placement.is_some() || fields.len() != sheet.names.len() {
-        return Ok(sheet.placement.clone());
-    }
-    columns::by_contents(notation, &texts(&sheet.names), &texts(&fields))
+/// The rows of `sheet`, with their entry where the fields of `line` have it if nothing else says.
+pub fn rows_of(notation: &Notation, sheet: &Sheet, line: &str) -> Result<Option<Rows>, ParseError> {
+    let placement = match (named_placement(notation, sheet)?, sheet.fields(line)) {
+        (None, fields) if fields.len() == sheet.names.len() => {
+            columns::by_contents(notation, &texts(&sheet.names), &texts(&fields))?
+        }
+        (named, _) => named,
+    };
+    Ok(placement.map(|placement| Rows { sheet: sheet.clone(), placement }))
 }
 
-/// The sheet without a header that `line` would be a row of, if it has a board or the options say where one is.
-pub fn of_row(notation: &Notation, line: &str) -> Result<Option<Sheet>, ParseError> {
+/// The rows without a header that `line` would be one of, if it has a board or the options say where one is.
+pub fn of_row(notation: &Notation, line: &str) -> Result<Option<Rows>, ParseError> {
     of_fields(notation, line, has_moves_alone(notation, line))
 }
 
 /// The same for the current line, `text`. The lines below show whether a list of moves is one field or several.
-pub fn of_first_row(input: &mut Input, text: &str) -> Option<Sheet> {
+pub fn of_first_row(input: &mut Input, text: &str) -> Option<Rows> {
     let is_one_field = has_moves_alone(&input.notation, text) && !starts_table_of_games(input, text);
-    let sheet = of_fields(&input.notation, text, is_one_field).ok()??;
-    (!may_be_shifted(input, &sheet, text)).then_some(sheet)
+    let rows = of_fields(&input.notation, text, is_one_field).ok()??;
+    (rows.has_entry(&input.notation, text) && !may_be_shifted(input, &rows, text)).then_some(rows)
 }
 
 /// Whether the field before the cells in `text` may be a mistyped cell, since the row below has one there. The last
 /// of the cells would then be a label.
-fn may_be_shifted(input: &mut Input, sheet: &Sheet, text: &str) -> bool {
+fn may_be_shifted(input: &mut Input, Rows { sheet, placement }: &Rows, text: &str) -> bool {
     let Input { notation, source, .. } = input;
-    let Some(Placement::Parts(parts)) =
-        sheet.placement.as_ref().filter(|_| notation.options.entry_columns().is_none())
-    else {
-        return false;
-    };
+    let (Placement::Parts(parts), None) = (placement, notation.options.entry_columns()) else { return false };
     let is_cell_in = |line: &str, at: usize| {
         sheet.fields(line).get(at).is_some_and(|it| matches!(notation.token(it), Token::Number(-1..=2)))
     };
@@ -65,7 +61,7 @@ fn may_be_shifted(input: &mut Input, sheet: &Sheet, text: &str) -> bool {
         .is_some_and(|at| source.peek(1).is_some_and(|below| is_cell_in(below, at)))
 }
 
-fn of_fields(notation: &Notation, line: &str, is_one_field: bool) -> Result<Option<Sheet>, ParseError> {
+fn of_fields(notation: &Notation, line: &str, is_one_field: bool) -> Result<Option<Rows>, ParseError> {
     check_width(notation, line)?;
     let mut separators: Vec<char> = SEPARATORS.into_iter().filter(|&char| line.contains(char)).collect();
     if notation.options.entry_columns().is_some() {
@@ -73,16 +69,13 @@ fn of_fields(notation: &Notation, line: &str, is_one_field: bool) -> Result<Opti
     }
     let mut outcome = Ok(None);
     for separator in separators {
-        let sheet =
-            with_names(notation, separator, &vec![""; split(line, separator).len()]).and_then(|sheet| {
-                let placement = placement_in(notation, &sheet, line)?;
-                Ok(placement.is_some().then_some(Sheet { placement, ..sheet }))
-            });
-        if matches!(&sheet, Ok(Some(sheet)) if sheet.has_entry(notation, line)) {
-            return sheet;
+        let names = vec![String::new(); split(line, separator).len()];
+        let rows = rows_of(notation, &Sheet { separator, is_arff: false, names, has_header: false }, line);
+        if matches!(&rows, Ok(Some(rows)) if rows.has_entry(notation, line)) {
+            return rows;
         }
         if matches!(outcome, Ok(None)) {
-            outcome = sheet;
+            outcome = rows;
         }
     }
     outcome
@@ -90,7 +83,15 @@ fn of_fields(notation: &Notation, line: &str, is_one_field: bool) -> Result<Opti
 
 /// Whether `line` has an entry among its fields, with no header to go by.
 pub fn is_row(notation: &Notation, line: &str) -> bool {
-    matches!(of_row(notation, line), Ok(Some(sheet)) if sheet.has_entry(notation, line))
+    matches!(of_row(notation, line), Ok(Some(rows)) if rows.has_entry(notation, line))
+}
+
+/// Whether `rows` leave their empty cells blank, as far as the `first` shows it.
+pub fn has_blank_boards(notation: &Notation, rows: &Rows, first: &str) -> bool {
+    let (Placement::Parts(parts), fields) = (&rows.placement, rows.sheet.fields(first)) else { return false };
+    let mut cells = parts.iter().filter_map(|&at| fields.get(at)).map(|field| notation.token(field));
+    !cells.clone().any(|cell| cell.rules_out_blanks())
+        && (fields.len() == notation.game.cell_count() || cells.any(|cell| cell == Token::Blank))
 }
 
 /// Refuses a line that would split into far more columns than any sheet has, before the work of splitting it.

@@ -17,7 +17,7 @@ struct Form {
 const SLASHED: [&str; 3] = [".", "", "/"];
 
 #[rustfmt::skip]
-const FORMS: [Form; 24] = [
+const FORMS: [Form; 28] = [
     Form { frame: ["", "{}", "\n", "\n"], cells: SLASHED },
     Form { frame: ["Some boards\n", "{} true", "\n", "\n"], cells: [".", "", ""] },
     Form { frame: ["", "{}", "\n\n", "\n"], cells: [".", "", "\n"] },
@@ -36,6 +36,10 @@ const FORMS: [Form; 24] = [
     Form { frame: ["", "7,{},true", "\n", "\n"], cells: SLASHED },
     Form { frame: ["@relation r\n@attribute board string\n@attribute ok {y,n}\n@data\n", "'{}',y", "\n", "\n"], cells: SLASHED },
     Form { frame: ["", r#"{"board": "{}", "valid": true}"#, "\n", "\n"], cells: SLASHED },
+    Form { frame: ["", r#"{"n": 1, "start": "{}"}"#, "\n", "\n"], cells: SLASHED },
+    Form { frame: ["", r#"{"input": {"grid": ["{}"]}, "ok": true}"#, "\n", "\n"], cells: [".", "", r#"",""#] },
+    Form { frame: ["", r#"["{}", true]"#, "\n", "\n"], cells: SLASHED },
+    Form { frame: ["", r#"["{}", "positive"]"#, "\n", "\n"], cells: ["b", r#"",""#, r#"",""#] },
     Form { frame: ["", r#"["{}"]"#, "\n", "\n"], cells: [" ", "", r#"",""#] },
     Form { frame: ["[\n", r#"{"in": ["{}"], "out": true}"#, ",\n", "\n]"], cells: [" ", "", r#"",""#] },
     Form { frame: ["{\n", r#""{}": {"4": 0.5}"#, ",\n", "\n}"], cells: [" ", "", ""] },

@@ -78,7 +78,7 @@ fn a_bad_line_costs_only_itself() {
         ("", "id,position\n1,???\n2,XXX/OO./...", &["line 2*", OTHER]),
         ("", "board,note\nXO./.X./...,\"oops\nXXX/OO./...,\"fine\n", BOTH),
         ("", "{\"board\": \"XO./.X./...\"\n{\"board\": \"XXX/OO./...\"}", &["line 1*comma", OTHER]),
-        ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*not a board", OTHER]),
+        ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*no `board`", OTHER]),
         ("", "[\"XO./.X./...\",\n\"oops\",\n\"XXX/OO./...\"]", &[BOARD, "line 2*", OTHER]),
         ("", "{\"board\": [\n{\"board\": \"XXX/OO./...\"}", &["line 1*", OTHER]),
         ("", "[['X','X',None],['X','X','X']]\nXXX/OO./...", &["line 1*2 rows", OTHER]),
@@ -124,12 +124,12 @@ fn tables() {
         ("", "board,ok\n\"[\"\"XO \"\",\"\" X \"\",\"\"   \"\"]\",1\n\"XXX\nOO.\n...\",1", BOTH),
         ("", "top,middle,bottom,ok\nXO.,.X.,...,true\nXXX,OO.,...,true", BOTH),
         ("", "| board | ok |\n|---|---|\n| XO./.X./... | yes |\n| XXX/OO./... | yes |", BOTH),
-        ("", numbers, &["line 1*columns 1 to 10", "line 2*columns 1 to 10"]),
+        ("", numbers, &["fatal: line 1*columns 1 to 10"]),
         ("cells=1-9", numbers, BOTH),
         ("label=10", numbers, BOTH),
         ("cells=TL-BR", &format!("A title\n{header}{numbers}"), BOTH),
         ("cells=1-9", &format!("A title\n{header}{numbers}"), BOTH),
-        ("", "a,b\nXO./.X./...,XXX/OO./...", &["line 2*both column `a` and column `b`"]),
+        ("", "a,b\nXO./.X./...,XXX/OO./...", &["fatal: line 2*both column `a` and column `b`"]),
         ("board=B", "a,b\nXO./.X./...,XXX/OO./...", &[OTHER]),
         ("board=2", "a,b\nXO./.X./...,XXX/OO./...", &[OTHER]),
         ("board=2", "XO./.X./...,XXX/OO./...", &[OTHER]),
@@ -137,7 +137,7 @@ fn tables() {
         ("moves=game", "id,game\n1,\"1 1, 2 2\"\n2,r1c1\n3,?", &["2 moves", "1 moves", "line 4*"]),
         ("game=connect-four moves=1", "4453 1\n44 -2", &["4 moves", "2 moves"]),
         ("moves=1", "1 1; 2 2\n1 1, 2 2, 3 3", &["2 moves", "3 moves"]),
-        ("game=connect-four", "moves,score\n4453,1", &["line 2*list of moves"]),
+        ("game=connect-four", "moves,score\n4453,1", &["fatal: line 2*list of moves"]),
         ("", "name,board\n#1 first,XO./.X./...\n# a note, no more\n% second,XXX/OO./...", BOTH),
         ("", "o,o,q,q,q,q,q,q,q,no\nx,x,x,o,o,b,b,b,b,yes", &["line 1*", OTHER]),
         ("", "???,true\nXXX/OO./...,true", &["line 1*", OTHER]),
@@ -157,8 +157,8 @@ fn tables() {
         ),
         ("game=connect-four", "4453 1\n44 -2", &["line 1*list of moves", "line 2*list of moves"]),
         ("game=connect-four", "4453\n445", &["line 1*list of moves", "line 2*list of moves"]),
-        ("", "move1,move2,class\n0,4,win", &["line 2*list of moves"]),
-        ("game=connect-four", "id,moves\n1,4453", &["line 2*list of moves"]),
+        ("", "move1,move2,class\n0,4,win", &["fatal: line 2*list of moves"]),
+        ("game=connect-four", "id,moves\n1,4453", &["fatal: line 2*list of moves"]),
         ("", header, &["fatal: found no board*"]),
         ("", "21000000,1\n111220000,1", &["line 1*8 cells", OTHER]),
         ("", "?,2,0,0,1,0,0,0,0,1\n1,1,1,2,2,0,0,0,0,7", &["line 1*`?`", OTHER]),
@@ -231,7 +231,11 @@ fn json() {
             r#"{"a":"x","b":"o","c":"b","d":"b","e":"x","f":"b","g":"b","h":"b","i":"b","class":"x"}"#,
             &[BOARD],
         ),
-        ("", r#"{"a": "XO./.X./...", "b": "XXX/OO./..."}"#, &["line 1*both column `a` and column `b`"]),
+        (
+            "",
+            r#"{"a": "XO./.X./...", "b": "XXX/OO./..."}"#,
+            &["fatal: line 1*both column `a` and column `b`"],
+        ),
         ("board=b", r#"[{"a": "XO./.X./...", "b": "XXX/OO./..."}]"#, &[OTHER]),
         ("moves=moves", r#"{"board": "XO./.X./...", "moves": [[1,1],[1,2],[2,2]]}"#, &["3 moves"]),
         (
@@ -249,7 +253,7 @@ fn json() {
         (
             "",
             r#"{"a": {"in": "oops", "ok": 1}, "b": {"in": "XXX/OO./...", "ok": 1}}"#,
-            &["line 1*oops", OTHER],
+            &["line 1*`p`", OTHER],
         ),
         ("", r#"{"board": "XO./.X./...", "children": [{"board": "XXX/OO./..."}]}"#, BOTH),
         (
@@ -259,6 +263,41 @@ fn json() {
         ),
         ("", "[\n\"XO./.X./...\",\n\"XX", &["fatal: line 3*closing quote"]),
     ]);
+}
+
+#[test]
+fn every_record_of_json_has_its_board_where_the_first_has() {
+    let lines =
+        |first: &str, second: &str| format!("{first}\n{second}").replace('1', BOARD).replace('2', OTHER);
+    check(&[
+        ("", &lines(r#"{"state": "1", "next": "2"}"#, r#"{"next": "2"}"#), &[BOARD, "line 2*no `state`"]),
+        ("", &lines(r#"{"state": "1"}"#, r#"{"board": "1", "state": "2"}"#), BOTH),
+        ("", &lines(r#"{"in": "1"}"#, r#"{"in": "oops", "out": "2"}"#), &[BOARD, "line 2*`p`"]),
+        (
+            "",
+            &lines(r#"{"in": "XO?/.X./...", "out": "2"}"#, r#"{"in": "1"}"#),
+            &["fatal: line 1*both column"],
+        ),
+        (
+            "",
+            &lines(r#"{"input": {"grid": "1"}}"#, r#"{"input": {"last": "2"}}"#),
+            &[BOARD, "line 2*no `grid`"],
+        ),
+        ("", &lines(r#"{"version": 7}"#, r#"["2", true]"#), &["line 1*", OTHER]),
+        ("", &lines(r#"{"config": {"rows": 3},"#, r#""cases": [{"rows": "2"}]}"#), &[OTHER]),
+        ("", &lines(r#"{"example": "1","#, r#""cases": [{"in": "2"}]}"#), &["line 1*no record", OTHER]),
+        ("board=input.b", &lines(r#"{"input": {"a": "2", "b": "1"}}"#, r#"{"input": {"b": "2"}}"#), BOTH),
+        // A board that stands alone is plain among any records.
+        ("", &lines(r#"{"in": "1"}"#, r#"["XXX", "OO ", "   "]"#), BOTH),
+        ("", &lines("1", r#"{"grid": "2"}"#), BOTH),
+    ]);
+}
+
+#[test]
+fn deep_nesting_takes_no_time() {
+    let list = format!("{}1{}", "[".repeat(60), "]".repeat(60));
+    let object = format!("{}0{}", format!(r#"{{"x": "{BOARD}", "n": "#).repeat(60), "}".repeat(60));
+    check(&[("game=gomoku", &list, &["line 1*"]), ("", &object, &[BOARD; 60])]);
 }
 
 #[test]

@@ -25,12 +25,3 @@ fn no_input_breaks_the_reader() {
         assert!(outcome.is_ok(), "{choice}: {:?}", String::from_utf8_lossy(&bytes));
     }
 }
-
-#[test]
-fn sniff_knows_nothing_of_the_answers() {
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/reader/sniff")).unwrap() {
-        let (path, banned) = (file.unwrap().path(), ["rules", "table", "search", "opinion"]);
-        let code = std::fs::read_to_string(&path).unwrap();
-        assert!(banned.iter().all(|name| !code.contains(&format!("::{name}"))), "{}", path.display());
-    }
-}

@@ -4,15 +4,19 @@ use std::cell::OnceCell;
 
 use smallvec::SmallVec;
 
-use super::judge::Faults;
-use super::labels::{Label, LabelView, Meaning, Wording};
 use crate::cli::draw::move_list;
 use crate::game::{Board, Cell, Claim, ListedMove, Player, Status, Value, Verdict};
 use crate::notation::InputEntry;
+use crate::reader::label::Label;
+use crate::reader::label::wording::Wording;
+use crate::reader::meaning::{LabelView, Meaning};
 use crate::rules::Fault;
 use crate::search::MAX_EXACT_CELLS;
 use crate::search::Wanted;
 use crate::table::{AnswerError, Check, Grade, MoveResult, PerfectPlay, Referee, Turn};
+
+/// Faults of the catalogue, a bit for each.
+pub type Faults = u64;
 
 /// A board that has been checked. It is solved only if a label needs that.
 pub struct Case<'a> {

@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::labels::{LabelView, LabelWords};
 use super::{Source, audit_cases};
 use crate::cli::args::{GameArgs, NotationArgs, TurnArgs};
 use crate::cli::batch::Stream;
@@ -14,6 +13,7 @@ use crate::cli::encoder::Encoder;
 use crate::cli::files::{self, FileType, Records, cannot_write, create};
 use crate::cli::output::{self, Exit};
 use crate::reader::Options;
+use crate::reader::meaning::{LabelView, LabelWords};
 use crate::reader::reading::Reading;
 use crate::text::{Escaped, Thousands};
 

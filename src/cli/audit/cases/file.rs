@@ -7,8 +7,6 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, anyhow, bail};
 
 use super::judge::{Judge, Judgement, Unjudged, case_of};
-use super::labels::Keys;
-use super::labels::Layout;
 use super::rewrite::Rewriter;
 use super::tally::Totals;
 use super::trial::MAX_SEARCHES;
@@ -16,6 +14,8 @@ use crate::cli::batch::Stream;
 use crate::cli::flags::Flags;
 use crate::hint::Terms;
 use crate::parallel::OrderedMap;
+use crate::reader::label::column::Keys;
+use crate::reader::label::layout::Labels;
 use crate::reader::opinion::Question;
 use crate::reader::record::RawRecord;
 use crate::reader::{InputError, Reader};
@@ -27,30 +27,29 @@ use crate::text::Escaped;
 const CHUNK_BYTES: usize = 512 << 10;
 pub const UNWRITTEN: &str = "cannot write the rows again";
 
-/// A record, its judgement in the first layout, and if there are several, whether it passes in each.
+/// A record, its judgement in the first choice of labels, and if there are several, whether it passes in each.
 type Judged = (RawRecord, Result<Judgement, String>, Vec<bool>);
 
-/// Adds the file with this `name` to the `totals`. If its `layouts` differ on any case, that ends the audit.
+/// Adds the file with this `name` to the `totals`. If the `choices` of its labels differ on any case, that ends the audit.
 pub fn audit(
     referee: &Referee,
     name: &Arc<str>,
     stream: Stream,
-    layouts: &[Layout],
+    choices: &[Labels],
     totals: &mut Totals,
     mut rewriter: Option<&mut Rewriter>,
 ) -> anyhow::Result<()> {
-    let (layout, game, shown) = (&layouts[0], referee.game(), Escaped::new(name));
+    let (labels, game, shown) = (&choices[0], referee.game(), Escaped::new(name));
     // A table has every value, so a search would only add distances.
     let needs_distances =
-        layouts.iter().flat_map(|it| &it.labels).any(|column| column.meaning.needs_distances());
+        choices.iter().flat_map(|it| &it.columns).any(|column| column.meaning.needs_distances());
     let referee = if needs_distances || referee.table().is_none() {
         referee.clone()
     } else {
         referee.clone().budget(0)
     };
-    totals.start_file(layout);
 
-    let mut reader = Reader::new(game, layout.reading.options.clone(), stream);
+    let mut reader = Reader::new(game, labels.reading.options.clone(), stream);
     let most = if game.cell_count() > MAX_EXACT_CELLS { MAX_SEARCHES / 2 } else { usize::MAX };
     let mut numbered = totals.report.cases;
     let chunks = std::iter::from_fn(|| {
@@ -67,7 +66,7 @@ pub fn audit(
             let chunk = chunk.map_err(|error| anyhow!("{shown}: {}", Flags.message(&error)))?;
             let rested = idle.lock().expect("no judge has panicked").pop();
             let mut judges =
-                rested.unwrap_or_else(|| layouts.iter().map(|layout| Judge::new(name, layout)).collect());
+                rested.unwrap_or_else(|| choices.iter().map(|labels| Judge::new(name, labels)).collect());
             (judges[0].open, judges[0].wants_truth) = (open.load(Relaxed), wants_truth);
             let judged =
                 (first..).zip(chunk).map(|(number, record)| judge(&referee, &mut judges, number, record));
@@ -77,13 +76,13 @@ pub fn audit(
         };
 
     let mut keys = Keys::new(game.cell_count());
-    let (mut cases, mut wrong, mut is_split) = (0, vec![0; layouts.len()], false);
+    let (mut cases, mut wrong, mut is_split) = (0, vec![0; choices.len()], false);
     let added = 2 + usize::from(totals.report.has_several_files);
     OrderedMap::on_all_cores().run(chunks, judge_chunk, |judged| {
         for (record, judgement, passes) in judged? {
             if let Some(rewriter) = &mut rewriter {
                 let is_garbled = || record.fields.iter().any(|it| it.text.contains(char::REPLACEMENT_CHARACTER));
-                if layout.reading.options.encoding.is_none() && is_garbled() {
+                if labels.reading.options.encoding.is_none() && is_garbled() {
                     bail!(
                         "{shown}: line {} has text that is not UTF-8, which -o cannot copy until --encoding names the \
                          file's encoding",
@@ -93,8 +92,7 @@ pub fn audit(
                 let [verdict, truth] = verdict_cells(&judgement);
                 rewriter.write(&record, &[verdict, truth, name][..added]).context(UNWRITTEN)?;
             }
-            // The rows of a sheet all have the same fields.
-            if record.entry.is_ok() && (layout.records.sheet.is_none() || keys.beside.is_empty()) {
+            if record.entry.is_ok() {
                 keys.add(&record);
             }
             wrong.iter_mut().zip(&passes).for_each(|(wrong, &passes)| *wrong += u64::from(!passes));
@@ -104,13 +102,13 @@ pub fn audit(
         }
         open.store(totals.open_faults(), Relaxed);
         if is_split {
-            let choices = layouts.iter().map(|layout| &layout.reading).zip(wrong.iter().copied()).collect();
+            let counts = choices.iter().map(|labels| &labels.reading).zip(wrong.iter().copied()).collect();
             let cause = "its labels can be read in several ways".to_owned();
-            bail!("{shown}: {}", Flags.message(&Question::between(cause, choices, cases)));
+            bail!("{shown}: {}", Flags.message(&Question::between(cause, counts, cases)));
         }
         Ok(())
     })?;
-    totals.end_file(name, layout, &keys.beside, reader.skipped());
+    totals.end_file(name, labels, &keys.beside, reader.skipped());
     Ok(())
 }
 

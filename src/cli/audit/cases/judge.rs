@@ -5,13 +5,14 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use super::case::Case;
-use super::labels::Layout;
-use super::labels::{Label, Labelled, Meaning};
+use super::case::{Case, Faults};
 use super::report::WrongCase;
 use crate::cli::flags::Flags;
 use crate::hint::Terms;
 use crate::notation::vocabulary::is_blank;
+use crate::reader::label::Label;
+use crate::reader::label::layout::{Labelled, Labels};
+use crate::reader::meaning::Meaning;
 use crate::reader::record::RawRecord;
 use crate::table::{AnswerError, Grade, Referee, TableError};
 use crate::text::Escaped;
@@ -21,9 +22,6 @@ const MAX_LABEL_CHARS: usize = 200;
 
 /// The most texts of a column whose labels are kept.
 const MAX_KNOWN: usize = 1024;
-
-/// Faults of the catalogue, a bit for each.
-pub type Faults = u64;
 
 /// What was found of one record.
 #[derive(Debug, Default)]
@@ -71,8 +69,8 @@ pub struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(file: &'a Arc<str>, layout: &'a Layout) -> Judge<'a> {
-        let (columns, known) = (&layout.labels[..], vec![Default::default(); layout.labels.len()]);
+    pub fn new(file: &'a Arc<str>, labels: &'a Labels) -> Judge<'a> {
+        let (columns, known) = (&labels.columns[..], vec![Default::default(); labels.columns.len()]);
         Judge { file, columns, open: 0, wants_truth: false, known, true_labels: Vec::new() }
     }
 

@@ -6,7 +6,6 @@ pub mod command;
 mod counterexamples;
 mod file;
 mod judge;
-mod labels;
 mod report;
 mod rewrite;
 mod tally;
@@ -28,15 +27,18 @@ use crate::cli::files::Records;
 use crate::cli::flags::Flags;
 use crate::cli::output;
 use crate::hint::Terms;
+use crate::reader::label::column::Keys;
+use crate::reader::label::layout::Labels;
+use crate::reader::layout::Layout;
+use crate::reader::meaning::Meaning;
 use crate::reader::opinion::{Opinion, second_opinion};
 use crate::reader::reading::Reading;
 use crate::reader::record::RawRecord;
 use crate::reader::sample::Sample;
+use crate::reader::sniff::labels::labels;
 use crate::reader::{Options, Reader};
 use crate::table::Referee;
 use crate::text::Escaped;
-use labels::Layout;
-use labels::{Keys, Meaning};
 
 /// A file to audit.
 pub struct Source {
@@ -68,8 +70,8 @@ fn audit_cases(
             Opinion::Stop(question) => bail!("{names}: {}", Flags.message(&question)),
         }
         for (name, stream) in files {
-            let layouts = match layouts(stream.sample(&usual)) {
-                Ok(layouts) => layouts,
+            let (layout, choices) = match layout_of(&stream.sample(&usual)) {
+                Ok(found) => found,
                 Err((line, error)) if sources.len() == 1 => {
                     let place = line.map(|line| format!("line {line}: ")).unwrap_or_default();
                     bail!("{}: {place}{error}", Escaped::new(&name))
@@ -80,7 +82,8 @@ fn audit_cases(
                 }
             };
             if let Some((out, records)) = rewrite.take() {
-                let verdict = if layouts[0].labels[0].meaning == Meaning::Move { "grade" } else { "verdict" };
+                let verdict =
+                    if choices[0].columns[0].meaning == Meaning::Move { "grade" } else { "verdict" };
                 let added = &[verdict, "truth", "file"][..2 + usize::from(sources.len() > 1)];
                 rewriter = Some(
                     Rewriter::new(out, records, all_keys(sources, &usual)?, added)
@@ -88,7 +91,8 @@ fn audit_cases(
                 );
             }
             let referee = with_turn_of(&usual, referee.clone());
-            file::audit(&referee, &name, stream, &layouts, &mut totals, rewriter.as_mut())?;
+            totals.start_file(&layout, &choices[0]);
+            file::audit(&referee, &name, stream, &choices, &mut totals, rewriter.as_mut())?;
         }
     }
     rewriter.map_or(Ok(()), Rewriter::finish).context(file::UNWRITTEN)?;
@@ -120,11 +124,11 @@ fn open_some<'a>(
     Ok(files)
 }
 
-/// The layouts that the evidence leaves for a file with this `sample`, or why it has none, with the line at fault.
-fn layouts(sample: Sample) -> Result<Vec<Layout>, (Option<u64>, String)> {
-    match (Layout::of(&sample), &sample.readable()[..], sample.records.first()) {
+/// The layout of a file with this `sample`, and each way to read its labels, or why it has none, with the line at fault.
+fn layout_of(sample: &Sample) -> Result<(Layout, Vec<Labels>), (Option<u64>, String)> {
+    match (sample.layout.clone(), &sample.readable()[..], sample.records.first()) {
         (Some(layout), records @ [_, ..], _) => {
-            labels::sniff::layouts(&layout, records).map_err(|error| (None, error.to_string()))
+            Ok((layout, labels(&sample.reading, records).map_err(|error| (None, error.to_string()))?))
         }
         (_, _, Some(Ok(RawRecord { line, entry: Err(error), .. }))) => {
             Err((Some(*line), Flags.message(error)))

@@ -7,12 +7,13 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use serde_json::Value as Json;
 
-use super::labels::{LabelView, Labelled};
 use crate::cli::batch::SkippedSummary;
 use crate::cli::flags::Flags;
 use crate::game::Board;
 use crate::hint::Terms;
 use crate::reader::Skipped;
+use crate::reader::label::layout::Labelled;
+use crate::reader::meaning::LabelView;
 use crate::reader::reading::Flag;
 use crate::table::Grade;
 use crate::text::{Counted, Escaped, Thousands};

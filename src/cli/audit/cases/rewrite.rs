@@ -4,9 +4,9 @@ use std::io::{self, BufWriter, Write};
 
 use serde_json::Value as Json;
 
-use super::labels::{ColumnKey, Keys, cell_text};
 use crate::cli::files::Records;
 use crate::cli::spreadsheet::spreadsheet_cell;
+use crate::reader::label::column::{ColumnKey, Keys, cell_text};
 use crate::reader::record::{FieldRef, RawRecord};
 
 enum Sink<'a> {

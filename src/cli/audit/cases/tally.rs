@@ -6,13 +6,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use strum::VariantArray;
 
+use super::case::Faults;
 use super::counterexamples::{Counterexample, MAX_PLAYED_CELLS, Pool};
-use super::judge::{Faults, Judgement};
-use super::labels::Layout;
-use super::labels::{ColumnKey, Meaning};
+use super::judge::Judgement;
 use super::report::{CasesReport, CheckedColumn, MAX_LISTED, MissedFault, UnjudgedCase};
 use crate::game::Game;
 use crate::reader::Skipped;
+use crate::reader::label::column::ColumnKey;
+use crate::reader::label::layout::Labels;
+use crate::reader::layout::Layout;
+use crate::reader::meaning::Meaning;
 use crate::reader::record::RawRecord;
 use crate::reader::sniff::names::{Clue, clue};
 use crate::rules::Fault;
@@ -48,13 +51,13 @@ impl Totals {
     }
 
     /// Notes how the next file is read.
-    pub fn start_file(&mut self, layout: &Layout) {
-        let (report, flags) = (&mut self.report, layout.flags());
+    pub fn start_file(&mut self, layout: &Layout, labels: &Labels) {
+        let (report, flags) = (&mut self.report, labels.flags(layout));
         if self.meanings.is_empty() {
             report.read_as = flags.clone();
         }
         report.read_as.retain(|flag| flags.contains(flag));
-        for column in &layout.labels {
+        for column in &labels.columns {
             push_new(&mut report.labels, CheckedColumn::from(column));
             if column.meaning == Meaning::Move {
                 // A move is graded here only where every move is solved.
@@ -69,11 +72,11 @@ impl Totals {
     }
 
     /// Notes what was left out of the `file` that has ended, whose fields beside the board had these `keys`.
-    pub fn end_file(&mut self, file: &Arc<str>, layout: &Layout, keys: &[ColumnKey], skipped: &Skipped) {
+    pub fn end_file(&mut self, file: &Arc<str>, labels: &Labels, keys: &[ColumnKey], skipped: &Skipped) {
         let report = &mut self.report;
         report.skipped.add(skipped);
         report.skipped_in = report.skipped_in.take().or((skipped.count > 0).then(|| file.clone()));
-        for key in keys.iter().filter(|&key| layout.labels.iter().all(|column| column.key != *key)) {
+        for key in keys.iter().filter(|&key| labels.columns.iter().all(|column| column.key != *key)) {
             if let Some(Clue::Means(_) | Clue::Label(_)) = key.name().map(clue) {
                 push_new(&mut report.unchecked, key.title());
             }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use super::case::Case;
 use super::judge::{Judge, case_of};
-use super::labels::Layout;
-use super::labels::sniff::layouts;
-use super::labels::{Label, LabelView, Labelled, Meaning};
 use crate::cli::args::with_turn_of;
 use crate::cli::batch::Stream;
 use crate::game::Player;
 use crate::hint::Setting;
 use crate::notation::MoveFormat;
+use crate::reader::label::Label;
+use crate::reader::label::layout::{Labelled, Labels};
+use crate::reader::meaning::{LabelView, Meaning};
 use crate::reader::opinion::Trial;
 use crate::reader::reading::flags;
 use crate::reader::record::RawRecord;
 use crate::reader::sample::Sample;
+use crate::reader::sniff::labels::labels;
 use crate::search::MAX_EXACT_CELLS;
 use crate::table::Referee;
 
@@ -36,11 +37,10 @@ pub fn judge(referee: &Referee, files: &[(Arc<str>, Stream)], trial: &mut Trial)
         room -= judged.len();
         let cases: Vec<_> =
             judged.iter().flatten().filter_map(|it| Some((it, case_of(&referee, it).ok()?))).collect();
-        let layouts =
-            Layout::of(&sample).and_then(|it| layouts(&it, &sample.readable()).ok()).unwrap_or_default();
+        let choices = labels(&reading, &sample.readable()).unwrap_or_default();
         let fared: Vec<Vec<bool>> =
-            layouts.iter().map(|layout| passes(name, layout, &cases, trial)).collect();
-        let best = (layouts.iter().zip(&fared))
+            choices.iter().map(|labels| passes(name, labels, &cases, trial)).collect();
+        let best = (choices.iter().zip(&fared))
             .max_by_key(|(_, fared)| fared.iter().filter(|&&passes| passes).count());
 
         let mut verdicts = best.into_iter().flat_map(|(_, fared)| cases.iter().zip(fared)).peekable();
@@ -50,23 +50,23 @@ pub fn judge(referee: &Referee, files: &[(Arc<str>, Stream)], trial: &mut Trial)
             trial.add_record(record, verdict.map(|(_, &passes)| passes));
         }
         rest.iter().flatten().flat_map(|record| &record.entry).for_each(|entry| trial.count_moves(entry));
-        if let Some((layout, fared_best)) = best {
-            note_labels(layout, &sample, trial);
+        if let Some((labels, fared_best)) = best {
+            note_labels(labels, &sample, trial);
             if trial.is_brief && !trial.is_over() {
-                let mut judge = Judge::new(name, layout);
+                let mut judge = Judge::new(name, labels);
                 trial.slips += cases.iter().filter(|(record, case)| judge.is_slower(record, case)).count();
             }
             // Advice must name the choice among the labels too, unless that makes no difference.
             if trial.is_brief && fared.iter().any(|other| other != fared_best) {
-                trial.reading = layout.reading.clone();
+                trial.reading = labels.reading.clone();
             }
         }
     }
 }
 
-/// Whether each of the `cases` is right in `layout`. A brief trial solves none after the first that is not.
-fn passes(name: &Arc<str>, layout: &Layout, cases: &[(&RawRecord, Case)], trial: &Trial) -> Vec<bool> {
-    let (mut judge, mut is_over) = (Judge::new(name, layout), trial.is_over());
+/// Whether each of the `cases` is right in `labels`. A brief trial solves none after the first that is not.
+fn passes(name: &Arc<str>, labels: &Labels, cases: &[(&RawRecord, Case)], trial: &Trial) -> Vec<bool> {
+    let (mut judge, mut is_over) = (Judge::new(name, labels), trial.is_over());
     let passes = |(record, case): &(&RawRecord, Case)| {
         let passes = !is_over && judge.passes(record, case);
         is_over = trial.is_brief && !passes;
@@ -76,11 +76,11 @@ fn passes(name: &Arc<str>, layout: &Layout, cases: &[(&RawRecord, Case)], trial:
 }
 
 /// Tells `trial` how the moves among the labels are numbered, and what else the labels could mean.
-fn note_labels(layout: &Layout, sample: &Sample, trial: &mut Trial) {
-    let (game, records) = (layout.reading.game, sample.readable());
+fn note_labels(labels: &Labels, sample: &Sample, trial: &mut Trial) {
+    let (game, records) = (labels.reading.game, sample.readable());
     let is_open =
-        |column: &&Labelled| column.meaning == Meaning::Move && layout.reading.options.move_format.is_none();
-    for Labelled { key, meaning, wording, .. } in layout.labels.iter().filter(is_open) {
+        |column: &&Labelled| column.meaning == Meaning::Move && labels.reading.options.move_format.is_none();
+    for Labelled { key, meaning, wording, .. } in labels.columns.iter().filter(is_open) {
         for record in &records {
             match (meaning.read(&key.text(record), game, Player::X, wording), wording.move_format) {
                 (Some(Label::Move(listed)), None) => trial.counting.add(game, listed),
@@ -91,11 +91,11 @@ fn note_labels(layout: &Layout, sample: &Sample, trial: &mut Trial) {
             }
         }
     }
-    if layout.labels.iter().any(|column| matches!(column.meaning, Meaning::Score | Meaning::MoveScores)) {
+    if labels.columns.iter().any(|column| matches!(column.meaning, Meaning::Score | Meaning::MoveScores)) {
         trial.suggest(flags(Setting::LabelView, [LabelView::X]));
     }
     // Another meaning would leave a second column out, and labels that are all alike fit too much.
-    if let ([Labelled { key, meaning, rivals, .. }], [first, rest @ ..]) = (&layout.labels[..], &records[..])
+    if let ([Labelled { key, meaning, rivals, .. }], [first, rest @ ..]) = (&labels.columns[..], &records[..])
         && rest.iter().any(|record| key.text(record) != key.text(first))
     {
         trial.suggest(flags(Setting::Label, rivals.iter().map(|rival| rival.name())));

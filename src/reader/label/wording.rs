@@ -3,7 +3,7 @@
 use crate::game::{Claim, Player};
 use crate::notation::vocabulary::{self, plain_words};
 use crate::notation::{MoveFormat, Symbols};
-use crate::reader::label::{LabelView, LabelWords};
+use crate::reader::meaning::{LabelView, LabelWords};
 
 #[derive(Clone, Debug, Default)]
 pub struct Wording {

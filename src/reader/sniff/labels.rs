@@ -1,12 +1,14 @@
 //! Which columns hold labels, and what they mean: by the flags, by their names, or else by their spelling.
 
+use super::names::{Clue, clue};
 use super::spelling::Spelling;
-use super::{ColumnKey, Keys, LabelView, Labelled, Layout, Meaning};
 use crate::hint::Setting;
 use crate::notation::vocabulary::plain_words;
+use crate::reader::label::column::{ColumnKey, Keys};
+use crate::reader::label::layout::{Labelled, Labels};
+use crate::reader::meaning::{LabelView, Meaning};
 use crate::reader::reading::{Flag, Reading};
 use crate::reader::record::RawRecord;
-use crate::reader::sniff::names::{Clue, clue};
 use crate::text::Escaped;
 
 /// Why a file has nothing to check.
@@ -20,11 +22,10 @@ pub enum NoLabels {
     Unspelled(String),
 }
 
-/// `layout` with the labels of its first `records`, in each way that the evidence leaves open.
+/// The labels of a file, by its first `records`, in each way that the evidence leaves open.
 ///
 /// Where there are several, the reading of each tries the flags that tell it from the others.
-pub fn layouts(layout: &Layout, records: &[&RawRecord]) -> Result<Vec<Layout>, NoLabels> {
-    let reading = &layout.reading;
+pub fn labels(reading: &Reading, records: &[&RawRecord]) -> Result<Vec<Labels>, NoLabels> {
     let columns = columns(reading, records)?;
     let mut choices = by_names(reading, &columns);
     if choices.is_empty() {
@@ -39,7 +40,7 @@ pub fn layouts(layout: &Layout, records: &[&RawRecord]) -> Result<Vec<Layout>, N
             names => NoLabels::Unspelled(names),
         });
     }
-    Ok(choices.iter().flat_map(|choice| choice.in_each_view(layout)).collect())
+    Ok(choices.iter().flat_map(|choice| choice.in_each_view(reading)).collect())
 }
 
 /// A column beside the board.
@@ -117,7 +118,8 @@ fn row_and_column(keys: &[ColumnKey]) -> Option<ColumnKey> {
     Some(ColumnKey::Group(vec![find(&["row"])?, find(&["col", "column"])?]))
 }
 
-/// Every column that is named as a label and spelled as one. One of them may leave its meaning open.
+/// Every column that is named as a label and spelled as one. Where one leaves its meaning open, each
+/// is a choice.
 fn by_names<'a>(reading: &Reading, columns: &'a [Column]) -> Vec<Choice<'a>> {
     let label = reading.label.as_deref();
     let has = |meaning| columns.iter().any(|column| column.clue == Clue::Means(meaning));
@@ -139,18 +141,15 @@ fn by_names<'a>(reading: &Reading, columns: &'a [Column]) -> Vec<Choice<'a>> {
     }
     // With a flag, the columns that are named for its meaning are the ones that it speaks of.
     let are_found = label.is_some() && sure.labels.iter().any(|label| label.1 != Meaning::MoveScores);
-    let mut open = None;
-    for column in columns.iter().filter(|column| matches!(column.clue, Clue::Label(_)) && !are_found) {
-        match column.meanings(label)[..] {
-            [] => {}
-            [only] => sure.labels.push((column, only)),
-            _ => open = open.or(Some(column)),
-        }
-    }
-    match open {
-        Some(column) => sure.with_each_meaning_of(column, label, !sure.labels.is_empty()),
-        None => Vec::from_iter((!sure.labels.is_empty()).then_some(sure)),
-    }
+    let is_open = |column: &&Column| matches!(column.clue, Clue::Label(_)) && !are_found;
+    let open =
+        columns.iter().filter(is_open).filter_map(|column| Some((column, *column.meanings(label).first()?)));
+    let named = sure.labels.len();
+    sure.labels.extend(open);
+    let in_doubt = (named..sure.labels.len()).filter(|&at| sure.labels[at].0.meanings(label).len() > 1);
+    let choices: Vec<Choice> =
+        in_doubt.flat_map(|at| sure.with_each_meaning(at, label, sure.labels.len() > 1)).collect();
+    if choices.is_empty() && !sure.labels.is_empty() { vec![sure] } else { choices }
 }
 
 /// Each other column that is spelled as labels.
@@ -177,10 +176,9 @@ fn by_spelling<'a>(reading: &Reading, columns: &'a [Column]) -> Vec<Choice<'a>> 
     if !spelled.iter().all(|column| is_id(column)) {
         spelled.retain(|column| !is_id(column));
     }
-    spelled
-        .iter()
-        .flat_map(|column| Choice::default().with_each_meaning_of(column, label, spelled.len() > 1))
-        .collect()
+    let alone =
+        |column: &'a Column| Choice { labels: vec![(column, column.meanings(label)[0])], flags: Vec::new() };
+    spelled.iter().flat_map(|column| alone(column).with_each_meaning(0, label, spelled.len() > 1)).collect()
 }
 
 /// A column of two words that may say yes and no, or else one that is said to hold labels though few can be read.
@@ -252,17 +250,14 @@ impl Column {
 }
 
 impl<'a> Choice<'a> {
-    /// These labels, and `column` in each of its meanings. If it `has_others` beside it, a flag names it.
-    fn with_each_meaning_of(
-        &self,
-        column: &'a Column,
-        label: Option<&str>,
-        has_others: bool,
-    ) -> Vec<Choice<'a>> {
+    /// These labels, with the column `at` this place in each of its meanings. If it `has_others` beside it, a flag
+    /// names it.
+    fn with_each_meaning(&self, at: usize, label: Option<&str>, has_others: bool) -> Vec<Choice<'a>> {
+        let column = self.labels[at].0;
         let meanings = column.meanings(label);
         let with = |&meaning: &Meaning| {
             let mut choice = self.clone();
-            choice.labels.push((column, meaning));
+            choice.labels[at].1 = meaning;
             choice.flags.extend((meanings.len() > 1).then(|| (Setting::Label, meaning.name().to_owned())));
             choice.flags.extend(has_others.then(|| (Setting::LabelColumn, column.key.title())));
             choice
@@ -270,8 +265,8 @@ impl<'a> Choice<'a> {
         meanings.iter().map(with).collect()
     }
 
-    /// Its layout, or one for each view if it has values that do not say whose they are.
-    fn in_each_view(&self, layout: &Layout) -> Vec<Layout> {
+    /// Its labels, once for each view if it has values that do not say whose they are.
+    fn in_each_view(&self, reading: &Reading) -> Vec<Labels> {
         let is_for_x = |column: &Column| {
             column.spelling.names_a_winner() || matches!(column.clue, Clue::Means([Meaning::Winner, ..]))
         };
@@ -280,14 +275,14 @@ impl<'a> Choice<'a> {
                 && !is_for_x(column)
                 && !matches!(column.clue, Clue::Means([Meaning::Score, ..]))
         };
-        let views = match layout.reading.view {
+        let views = match reading.view {
             None if self.labels.iter().any(is_open) => vec![Some(LabelView::X), Some(LabelView::Mover)],
             _ => vec![None],
         };
         let in_view = |view: Option<LabelView>| {
             let flags =
                 self.flags.iter().cloned().chain(view.map(|view| (Setting::LabelView, view.to_string())));
-            let reading = layout.reading.with_all(flags);
+            let reading = reading.with_all(flags);
             let labelled = |&(column, meaning): &(&Column, Meaning)| {
                 let mut wording = column.spelling.wording.clone();
                 let usual = if meaning == Meaning::Value && is_for_x(column) {
@@ -298,15 +293,15 @@ impl<'a> Choice<'a> {
                 (wording.view, wording.words) = (reading.view.unwrap_or(usual), reading.words.clone());
                 Labelled { key: column.key.clone(), meaning, wording, rivals: column.rivals(meaning) }
             };
-            let mut labels: Vec<Labelled> = self.labels.iter().map(labelled).collect();
+            let mut columns: Vec<Labelled> = self.labels.iter().map(labelled).collect();
             // The move that was played comes first, since that is the one to grade.
-            labels.sort_by_key(|it| {
+            columns.sort_by_key(|it| {
                 (
                     it.meaning != Meaning::Move,
                     it.meaning == Meaning::Move && plain_words(&it.key.title()).contains("best"),
                 )
             });
-            Layout { labels, reading, ..layout.clone() }
+            Labels { reading, columns }
         };
         views.into_iter().map(in_view).collect()
     }

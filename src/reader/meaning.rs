@@ -1,4 +1,4 @@
-//! What the name of a column, or a flag, can say of the labels beside the boards.
+//! What a column of labels can mean, as its name or a flag may say.
 
 use std::fmt;
 use std::str::FromStr;

@@ -1,42 +1,23 @@
-//! What a column of labels can mean, and what each spelling then says.
+//! What each spelling of a label says, once the meaning of its column is known.
 
-mod column;
-mod layout;
-pub mod sniff;
-mod spelling;
-mod wording;
+// Only the command audits labels.
+#![cfg(feature = "cli")]
+
+pub mod column;
+pub mod layout;
+pub mod wording;
 
 use std::sync::Arc;
 
-pub use column::{ColumnKey, Keys, cell_text};
-pub use layout::Layout;
 use strum::VariantArray;
-pub use wording::Wording;
+use wording::Wording;
 
+use super::meaning::{LabelView, Meaning};
 use crate::game::{Claim, Game, ListedMove, Player, Reason, Status, Value, Verdict};
 use crate::notation::split::unquote;
 use crate::notation::vocabulary::{self, is_blank, plain_words, player, standing, validity};
 use crate::notation::{MoveFormat, parse_move, parse_moves};
-pub use crate::reader::label::{LabelView, LabelWords, Meaning};
 use crate::search::MAX_EXACT_CELLS;
-
-/// A column of labels, and how to read it.
-#[derive(Clone, Debug)]
-pub struct Labelled {
-    pub key: ColumnKey,
-    pub meaning: Meaning,
-    pub wording: Wording,
-    /// Other meanings that its spelling allows, where only a convention chose this one.
-    pub rivals: Vec<Meaning>,
-}
-
-impl Labelled {
-    /// Whose results it has, if it has results.
-    pub fn view(&self) -> Option<LabelView> {
-        matches!(self.meaning, Meaning::Value | Meaning::Score | Meaning::MoveScores)
-            .then_some(self.wording.view)
-    }
-}
 
 /// What one label says.
 #[derive(Clone, Debug, PartialEq, Eq)]

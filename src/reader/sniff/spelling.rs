@@ -3,10 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use super::{ColumnKey, Meaning, Wording, is_unknown, number_list};
 use crate::game::{Claim, Game, Player, Status, Value};
 use crate::notation::vocabulary::{self, is_blank, is_draw, plain_words};
 use crate::notation::{MoveFormat, parse_move};
+use crate::reader::label::column::ColumnKey;
+use crate::reader::label::wording::Wording;
+use crate::reader::label::{is_unknown, number_list};
+use crate::reader::meaning::Meaning;
 use crate::reader::reading::Reading;
 use crate::reader::record::RawRecord;
 

@@ -1,39 +1,15 @@
 //! Why a line holds no board.
 
-use super::{columns, sheet};
+use super::prose;
+use super::source::HEAD_BYTES;
 use crate::game::{ListedMove, MoveTarget};
 use crate::notation::error::{MAX_ROW_BYTES, Problem, Size};
 use crate::notation::split::{SEPARATORS, split};
 use crate::notation::symbol::Notation;
-use crate::notation::{ParseError, line, parse_moves, plain_name};
-use crate::reader::layout::Sheet;
-use crate::reader::sheet::texts;
-use crate::reader::source::HEAD_BYTES;
-use crate::reader::{one::read_field, prose};
+use crate::notation::{ParseError, line, parse_moves};
 
 /// The most telling reason why `line` holds no board.
 pub fn why_no_board(notation: &Notation, line: &str) -> ParseError {
-    sheet::of_row(notation, line).err().unwrap_or_else(|| why_no_field_is_one(notation, line))
-}
-
-/// The same for a row of a `sheet` in which no column was found to hold the boards.
-pub fn why_no_column(notation: &Notation, sheet: &Sheet, line: &str) -> ParseError {
-    let fields = sheet.fields(line);
-    let is_move = |name: &String| plain_name(name).starts_with("move") && name.ends_with(char::is_numeric);
-    if fields.len() != sheet.names.len() {
-        sheet.wrong_count(&fields)
-    } else if let Err(error) = columns::by_contents(notation, &texts(&sheet.names), &texts(&fields)) {
-        error
-    } else if let Some((first, last)) =
-        sheet.names.iter().position(is_move).zip(sheet.names.iter().rposition(is_move))
-    {
-        Problem::MovesForBoard { text: line.into(), first: first + 1, last: last + 1 }.into()
-    } else {
-        why_no_field_is_one(notation, line)
-    }
-}
-
-fn why_no_field_is_one(notation: &Notation, line: &str) -> ParseError {
     let moves_in = |text: &str, column| {
         let moves = parse_moves(notation.game, text, None).ok()?;
         let could_be_cells = !text.contains(|char: char| char.is_alphanumeric() && !"012".contains(char));
@@ -61,7 +37,7 @@ fn why_no_field_is_one(notation: &Notation, line: &str) -> ParseError {
     (longest.and_then(|(column, field)| moves_in(field, column)))
         .or_else(|| moves_in(line, 1).filter(|_| !prose::resembles_board(notation, line)))
         .or_else(|| whole.clone().filter(ParseError::is_near_miss))
-        .or_else(|| read_field(notation, suspect?).err())
+        .or_else(|| line::read(notation, suspect?).err())
         .or_else(|| whole.filter(|_| prose::resembles_board(notation, line)))
         .unwrap_or_else(|| Problem::NotABoard(line.into()).into())
 }

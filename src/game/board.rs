@@ -234,15 +234,12 @@ impl Clone for Board {
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut text = SmallVec::<[u8; 128]>::new();
-        for row in 0..self.game.rows() {
-            let first = row * self.game.cols();
-            text.extend((first..first + self.game.cols()).map(|index| match self.at(index) {
-                Some(Player::X) => b'X',
-                Some(Player::O) => b'O',
-                None => b'.',
-            }));
-            text.push(b'/');
+        let cols = self.game.cols();
+        let mut text = SmallVec::<[u8; 128]>::from_elem(b'/', self.game.rows() * (cols + 1));
+        for (row, line) in text.chunks_mut(cols + 1).enumerate() {
+            for (index, byte) in (row * cols..).zip(&mut line[..cols]) {
+                *byte = self.at(index).map_or(b'.', |player| b"XO"[player as usize]);
+            }
         }
         text.pop();
         f.pad(str::from_utf8(&text).map_err(|_| fmt::Error)?)

@@ -86,7 +86,9 @@ impl fmt::Display for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gravity = if self.gravity { "-gravity" } else { "" };
         let misere = if self.misere { "-misere" } else { "" };
-        f.pad(&format!("{}x{}k{}{gravity}{misere}", self.rows, self.cols, self.k))
+        let name = format_args!("{}x{}k{}{gravity}{misere}", self.rows, self.cols, self.k);
+        // Only padding needs the whole name first, and each line of JSON has one.
+        if f.width().is_none() { f.write_fmt(name) } else { f.pad(&name.to_string()) }
     }
 }
 

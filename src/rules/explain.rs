@@ -3,7 +3,7 @@
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
-use super::facts::{Facts, MarkCounts, floating_marks};
+use super::facts::{Facts, MarkCounts, floating_marks, line_cells};
 use super::lines::{Direction, Streak, long_runs, marked_cells};
 use super::move_order::finishing_columns;
 use crate::game::{Board, Cell, Player, Reason, Verdict};
@@ -89,7 +89,7 @@ pub fn highlights(board: &Board, reason: Option<Reason>) -> Vec<Cell> {
         Some(Reason::NoMoveOrder) if Facts::of(board).line_owner().is_none() => {
             top_marks(board).map(|(cell, _)| cell).collect()
         }
-        _ => long_runs(board).into_iter().flat_map(Streak::cells).collect(),
+        _ => line_cells(board),
     };
     cells.sort_unstable();
     cells.dedup();

@@ -1,7 +1,7 @@
 //! What one scan of a board finds. Every checker is a few lines over these facts.
 
-use super::lines::{Direction, long_runs, marked_cells};
-use crate::game::{Board, Cell, Game, Player, Position, Status};
+use super::lines::{Direction, Streak, long_runs, marked_cells};
+use crate::game::{Board, Cell, Game, Player, Position, Status, set_bits};
 
 /// The number of marks of each player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,6 +202,20 @@ pub(super) fn floating_marks(board: &Board) -> impl Iterator<Item = (Cell, Playe
     marked_cells(board).take_while(move |_| game.has_gravity()).filter(move |(cell, _)| {
         game.cell(cell.row() + 1, cell.col()).is_some_and(|below| board.get(below).is_none())
     })
+}
+
+/// The cells of all the lines, in any order and some more than once.
+pub(super) fn line_cells(board: &Board) -> Vec<Cell> {
+    let (game, Some(position)) = (board.game(), board.position()) else {
+        return long_runs(board).into_iter().flat_map(Streak::cells).collect();
+    };
+    let mut cells = 0;
+    for direction in Direction::ALL {
+        let [of_x, of_o] = line_starts(game, position, direction);
+        (0..game.k())
+            .for_each(|step| cells |= (of_x | of_o).unbounded_shl((step * direction.stride(game)) as u32));
+    }
+    set_bits(cells).map(|index| game.cell_at(index)).collect()
 }
 
 fn index_of(game: Game, cell: Cell) -> usize {

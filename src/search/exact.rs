@@ -24,15 +24,13 @@ impl Distances {
 
     /// The outcome of a reachable position and of each of its moves.
     pub fn analyse(&self, entries: &Entries, position: Position) -> Result<Analysis, ReadError> {
-        let moves = children(entries, position).map(|(cell, child)| {
+        let mut moves = Vec::with_capacity(MAX_EXACT_CELLS - position.ply());
+        for (cell, child) in children(entries, position) {
             let (value, plies) = self.outcome(entries, child)?;
-            Ok((cell, Outcome { value, plies: Some(plies + 1) }))
-        });
+            moves.push((cell, Outcome { value, plies: Some(plies + 1) }));
+        }
         let (value, plies) = self.outcome(entries, position)?;
-        Ok(Analysis::complete(
-            Outcome { value, plies: Some(plies) },
-            moves.collect::<Result<_, ReadError>>()?,
-        ))
+        Ok(Analysis::complete(Outcome { value, plies: Some(plies) }, moves))
     }
 
     fn outcome(&self, entries: &Entries, position: Position) -> Result<(Value, u8), ReadError> {

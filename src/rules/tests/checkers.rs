@@ -1,8 +1,9 @@
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::{all_boards, board, game, play_out};
 use crate::game::{Board, Game, Player, Reason, Status, Verdict};
-use crate::rules::facts::Facts;
+use crate::rules::facts::{Facts, line_cells};
+use crate::rules::lines::{Streak, long_runs};
 use crate::rules::{Fault, check, four_rules, move_order, reason_of_invalid, verdict_of_valid};
 
 fn has_line(board: &Board, player: Player) -> bool {
@@ -115,6 +116,8 @@ fn shifting_and_walking_find_the_same_facts() {
         let mut mark = |_| (rng.f32() < filled).then(|| Player::BOTH[usize::from(rng.f32() > share_of_x)]);
         let board = Board::from_cells(game, game.cells().map(&mut mark)).unwrap();
         assert_eq!(Facts::of(&board), Facts::by_walking(&board), "{game} {board}");
+        let walked: BTreeSet<_> = long_runs(&board).into_iter().flat_map(Streak::cells).collect();
+        assert!(line_cells(&board).into_iter().eq(walked), "{game} {board}");
     }
 }
 

@@ -1,7 +1,6 @@
 //! Where every part of an input ends: as a record, which may be an error, or as skipped.
 
 use std::collections::VecDeque;
-use std::ops::Range;
 
 use serde::Serialize;
 
@@ -87,26 +86,27 @@ pub struct Fields {
     spans: Vec<Span>,
 }
 
+/// Where the name of a field starts, and where its text starts and ends. No record is longer than a few lines may be.
 #[derive(Debug)]
 struct Span {
-    name: Option<Range<usize>>,
-    text: Range<usize>,
+    bounds: [u32; 3],
+    has_name: bool,
     is_json: bool,
     holds_entry: bool,
 }
 
 impl Fields {
+    #[inline]
     pub(super) fn push(&mut self, FieldRef { name, text, is_json, holds_entry }: FieldRef) {
         if self.spans.is_empty() {
             // Room for a usual row, since growing takes longer than reading it.
-            self.text.reserve(128);
-            self.spans.reserve(10);
+            (self.text, self.spans) = (String::with_capacity(120), Vec::with_capacity(10));
         }
-        let mut store = |text: &str| {
-            self.text.push_str(text);
-            self.text.len() - text.len()..self.text.len()
-        };
-        self.spans.push(Span { name: name.map(&mut store), text: store(text), is_json, holds_entry });
+        let bounds = ["", name.unwrap_or_default(), text].map(|part| {
+            self.text.push_str(part);
+            self.text.len() as u32
+        });
+        self.spans.push(Span { bounds, has_name: name.is_some(), is_json, holds_entry });
     }
 
     pub(super) fn push_text(&mut self, name: Option<&str>, text: &str, holds_entry: bool) {
@@ -120,7 +120,8 @@ impl Fields {
 
     #[inline]
     fn field(&self, span: &Span) -> FieldRef<'_> {
-        let (name, text) = (span.name.clone().map(|name| &self.text[name]), &self.text[span.text.clone()]);
+        let [start, middle, end] = span.bounds.map(|bound| bound as usize);
+        let (name, text) = (span.has_name.then(|| &self.text[start..middle]), &self.text[middle..end]);
         FieldRef { name, text, is_json: span.is_json, holds_entry: span.holds_entry }
     }
 }
@@ -136,11 +137,11 @@ impl Fields {
     #[inline]
     pub fn named(&self, name: Option<&str>, earlier: usize) -> Option<FieldRef<'_>> {
         // Names are short and mostly differ at once, so a call of `memcmp` would cost more than it saves.
-        let is_it = |span: &&Span| match (&span.name, name) {
-            (Some(own), Some(name)) => {
-                own.len() == name.len() && self.text.as_bytes()[own.clone()].iter().eq(name.as_bytes())
-            }
-            (own, name) => own.is_none() && name.is_none(),
+        let wanted = name.unwrap_or_default().as_bytes();
+        let is_it = |&&Span { bounds: [start, end, _], has_name, .. }: &&Span| {
+            (end - start) as usize == wanted.len()
+                && has_name == name.is_some()
+                && self.text.as_bytes()[start as usize..end as usize].iter().eq(wanted)
         };
         self.spans.iter().filter(is_it).nth(earlier).map(|span| self.field(span))
     }

@@ -8,7 +8,7 @@ use anyhow::{Context, anyhow, bail};
 
 use super::judge::{Judge, Judgement, Unjudged, case_of};
 use super::rewrite::Rewriter;
-use super::tally::Totals;
+use super::tally::{Row, Totals};
 use super::trial::MAX_SEARCHES;
 use crate::cli::batch::Stream;
 use crate::cli::flags::Flags;
@@ -24,11 +24,19 @@ use crate::table::{Referee, TableError};
 use crate::text::Escaped;
 
 /// About as many bytes of records are judged together.
-const CHUNK_BYTES: usize = 512 << 10;
+const CHUNK_BYTES: usize = 256 << 10;
 pub const UNWRITTEN: &str = "cannot write the rows again";
 
-/// A record, its judgement in the first choice of labels, and if there are several, whether it passes in each.
-type Judged = (RawRecord, Result<Judgement, String>, Vec<bool>);
+/// What was found of some consecutive records.
+struct Judged {
+    rows: Vec<Row>,
+    /// The records themselves, if they are to be written again. Others are freed by the thread that read them.
+    records: Vec<RawRecord>,
+    keys: Keys,
+    /// If there are several choices of labels, the cases that each calls wrong, and whether they differ on any.
+    wrong: Vec<u64>,
+    is_split: bool,
+}
 
 /// Adds the file with this `name` to the `totals`. If the `choices` of its labels differ on any case, that ends the audit.
 pub fn audit(
@@ -61,26 +69,23 @@ pub fn audit(
     let (open, wants_truth) = (AtomicU64::new(totals.open_faults()), rewriter.is_some());
     // Judges go from chunk to chunk, with the labels that they have read.
     let idle: Mutex<Vec<Vec<Judge>>> = Mutex::default();
-    let judge_chunk =
-        |(first, chunk): (u64, Result<Vec<RawRecord>, InputError>)| -> anyhow::Result<Vec<Judged>> {
-            let chunk = chunk.map_err(|error| anyhow!("{shown}: {}", Flags.message(&error)))?;
-            let rested = idle.lock().expect("no judge has panicked").pop();
-            let mut judges =
-                rested.unwrap_or_else(|| choices.iter().map(|labels| Judge::new(name, labels)).collect());
-            (judges[0].open, judges[0].wants_truth) = (open.load(Relaxed), wants_truth);
-            let judged =
-                (first..).zip(chunk).map(|(number, record)| judge(&referee, &mut judges, number, record));
-            let judged = judged.collect::<Result<_, _>>()?;
-            idle.lock().expect("no judge has panicked").push(judges);
-            Ok(judged)
-        };
+    let judge_chunk = |(first, chunk): (u64, Result<Vec<RawRecord>, InputError>)| -> anyhow::Result<Judged> {
+        let chunk = chunk.map_err(|error| anyhow!("{shown}: {}", Flags.message(&error)))?;
+        let rested = idle.lock().expect("no judge has panicked").pop();
+        let mut judges =
+            rested.unwrap_or_else(|| choices.iter().map(|labels| Judge::new(name, labels)).collect());
+        (judges[0].open, judges[0].wants_truth) = (open.load(Relaxed), wants_truth);
+        let judged = judge(&referee, &mut judges, first, chunk)?;
+        idle.lock().expect("no judge has panicked").push(judges);
+        Ok(judged)
+    };
 
-    let mut keys = Keys::new(game.cell_count());
-    let (mut cases, mut wrong, mut is_split) = (0, vec![0; choices.len()], false);
+    let (before, mut wrong) = (totals.report.cases, vec![0; choices.len()]);
     let added = 2 + usize::from(totals.report.has_several_files);
     OrderedMap::on_all_cores().run(chunks, judge_chunk, |judged| {
-        for (record, judgement, passes) in judged? {
-            if let Some(rewriter) = &mut rewriter {
+        let judged = judged?;
+        if let Some(rewriter) = &mut rewriter {
+            for (record, row) in judged.records.iter().zip(&judged.rows) {
                 let is_garbled = || record.fields.iter().any(|it| it.text.contains(char::REPLACEMENT_CHARACTER));
                 if labels.reading.options.encoding.is_none() && is_garbled() {
                     bail!(
@@ -89,58 +94,63 @@ pub fn audit(
                         record.line
                     );
                 }
-                let [verdict, truth] = verdict_cells(&judgement);
-                rewriter.write(&record, &[verdict, truth, name][..added]).context(UNWRITTEN)?;
+                let [verdict, truth] = verdict_cells(&row.judgement);
+                rewriter.write(record, &[verdict, truth, name][..added]).context(UNWRITTEN)?;
             }
-            if record.entry.is_ok() {
-                keys.add(&record);
-            }
-            wrong.iter_mut().zip(&passes).for_each(|(wrong, &passes)| *wrong += u64::from(!passes));
-            is_split |= passes.contains(&true) && passes.contains(&false);
-            cases += 1;
-            totals.add(name, &record, judgement);
         }
+        judged.rows.into_iter().for_each(|row| totals.add(name, row));
+        totals.add_unchecked(labels, &judged.keys.beside);
         open.store(totals.open_faults(), Relaxed);
-        if is_split {
+        wrong.iter_mut().zip(judged.wrong).for_each(|(sum, count)| *sum += count);
+        if judged.is_split {
             let counts = choices.iter().map(|labels| &labels.reading).zip(wrong.iter().copied()).collect();
-            let cause = "its labels can be read in several ways".to_owned();
+            let (cause, cases) = ("its labels can be read in several ways".to_owned(), totals.report.cases - before);
             bail!("{shown}: {}", Flags.message(&Question::between(cause, counts, cases)));
         }
         Ok(())
     })?;
-    totals.end_file(name, labels, &keys.beside, reader.skipped());
+    totals.add_skipped(name, reader.skipped());
     Ok(())
 }
 
+/// Judges `records` by the first of the `judges`. They are the cases from number `first` on.
 fn judge(
     referee: &Referee,
     judges: &mut [Judge],
-    number: u64,
-    record: RawRecord,
+    first: u64,
+    mut records: Vec<RawRecord>,
 ) -> Result<Judged, TableError> {
-    let mut passes = Vec::new();
-    let judgement = case_of(referee, &record).and_then(|case| {
-        if judges.len() > 1 {
-            passes.extend(judges.iter_mut().map(|judge| judge.passes(&record, &case)));
-        }
-        judges[0].judge(number, &record, &case)
-    });
-    match judgement {
-        Ok(judgement) => Ok((record, Ok(judgement), passes)),
-        Err(Unjudged::Because(error)) => Ok((record, Err(error), passes)),
-        Err(Unjudged::Fatal(error)) => Err(error),
+    let (mut rows, mut keys) = (Vec::with_capacity(records.len()), Keys::new(referee.game().cell_count()));
+    let (mut wrong, mut is_split) = (vec![0; judges.len()], false);
+    for (number, record) in (first..).zip(&records) {
+        let judgement = case_of(referee, record).and_then(|case| {
+            keys.add(record);
+            if judges.len() > 1 {
+                let passes: Vec<bool> = judges.iter_mut().map(|judge| judge.passes(record, &case)).collect();
+                wrong.iter_mut().zip(&passes).for_each(|(wrong, &passes)| *wrong += u64::from(!passes));
+                is_split |= passes.contains(&!passes[0]);
+            }
+            judges[0].judge(number, record, &case)
+        });
+        let judgement = match judgement {
+            Ok(judgement) => Ok(judgement),
+            Err(Unjudged::Because(error)) => Err(error),
+            Err(Unjudged::Fatal(error)) => return Err(error),
+        };
+        rows.push(Row::new(record, judgement));
     }
+    records.retain(|_| judges[0].wants_truth);
+    Ok(Judged { rows, records, keys, wrong, is_split })
 }
 
 /// Up to `most` records, or `None` at the end.
 fn next_chunk(reader: &mut Reader, most: usize) -> Result<Option<Vec<RawRecord>>, InputError> {
-    const BYTES_PER_RECORD: usize = 200;
-    let (mut chunk, mut bytes) = (Vec::new(), 0);
+    let (mut chunk, mut bytes) = (Vec::with_capacity(most.min(CHUNK_BYTES / size_of::<RawRecord>())), 0);
     while bytes < CHUNK_BYTES
         && chunk.len() < most
         && let Some(record) = reader.next_raw().transpose()?
     {
-        bytes += BYTES_PER_RECORD + record.fields.bytes();
+        bytes += size_of::<RawRecord>() + record.fields.bytes();
         chunk.push(record);
     }
     Ok(Some(chunk).filter(|chunk| !chunk.is_empty()))

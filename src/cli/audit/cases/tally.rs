@@ -24,9 +24,27 @@ use crate::table::Grade;
 /// A longer `uuid` is not one, and is not kept.
 const MAX_ID_BYTES: usize = 100;
 
+/// All that the totals need of one record.
+pub struct Row {
+    line: u64,
+    pub judgement: Result<Judgement, String>,
+    /// Its own id, and that of a case which it supersedes.
+    ids: [Option<Box<str>>; 2],
+}
+
+impl Row {
+    pub fn new(record: &RawRecord, judgement: Result<Judgement, String>) -> Row {
+        let id_in = |name| {
+            let field = record.fields.named(Some(name), 0)?;
+            (!field.is_json && (1..=MAX_ID_BYTES).contains(&field.text.len())).then(|| field.text.into())
+        };
+        Row { line: record.line, judgement, ids: [id_in("uuid"), id_in("reimplements")] }
+    }
+}
+
 /// A case that a later one may supersede, as in Exercism's files.
 struct Identified {
-    id: String,
+    id: Box<str>,
     exposes: Faults,
     /// Its place among the wrong cases, if it is one.
     wrong: Option<usize>,
@@ -40,7 +58,7 @@ pub struct Totals {
     /// The faults that no case has exposed for good.
     open: Faults,
     identified: Vec<Identified>,
-    superseded: HashSet<String>,
+    superseded: HashSet<Box<str>>,
 }
 
 impl Totals {
@@ -71,14 +89,17 @@ impl Totals {
         }
     }
 
-    /// Notes what was left out of the `file` that has ended, whose fields beside the board had these `keys`.
-    pub fn end_file(&mut self, file: &Arc<str>, labels: &Labels, keys: &[ColumnKey], skipped: &Skipped) {
+    pub fn add_skipped(&mut self, file: &Arc<str>, skipped: &Skipped) {
         let report = &mut self.report;
         report.skipped.add(skipped);
         report.skipped_in = report.skipped_in.take().or((skipped.count > 0).then(|| file.clone()));
+    }
+
+    /// Notes those of the `keys` beside the board that are named as labels, and are not among the `labels`.
+    pub fn add_unchecked(&mut self, labels: &Labels, keys: &[ColumnKey]) {
         for key in keys.iter().filter(|&key| labels.columns.iter().all(|column| column.key != *key)) {
             if let Some(Clue::Means(_) | Clue::Label(_)) = key.name().map(clue) {
-                push_new(&mut report.unchecked, key.title());
+                push_new(&mut self.report.unchecked, key.title());
             }
         }
     }
@@ -87,12 +108,12 @@ impl Totals {
         self.open
     }
 
-    pub fn add(&mut self, file: &Arc<str>, record: &RawRecord, judgement: Result<Judgement, String>) {
-        self.superseded.extend(id_in(record, "reimplements").filter(|_| self.superseded.len() < MAX_LISTED));
+    pub fn add(&mut self, file: &Arc<str>, Row { line, judgement, ids: [id, superseded] }: Row) {
+        self.superseded.extend(superseded.filter(|_| self.superseded.len() < MAX_LISTED));
         let Judgement { wrong, grade, exposes, lacks_plies, is_unlabelled, has_no_move, .. } = match judgement
         {
             Ok(judgement) => judgement,
-            Err(error) => return self.add_error(file, record.line, error),
+            Err(error) => return self.add_error(file, line, error),
         };
         let report = &mut self.report;
         report.cases += 1;
@@ -104,7 +125,7 @@ impl Totals {
         report.without_plies += u64::from(lacks_plies);
         report.wrong_count += u64::from(wrong.is_some());
         let wrong = wrong.and_then(|wrong| push_listed(&mut report.wrong, *wrong));
-        let identified = id_in(record, "uuid").map(|id| Identified { id, exposes, wrong });
+        let identified = id.map(|id| Identified { id, exposes, wrong });
         if identified.and_then(|case| push_listed(&mut self.identified, case)).is_none() {
             self.open &= !exposes;
         }
@@ -164,9 +185,4 @@ fn push_listed<T>(list: &mut Vec<T>, item: T) -> Option<usize> {
     let place = Some(list.len()).filter(|&length| length < MAX_LISTED)?;
     list.push(item);
     Some(place)
-}
-
-fn id_in(record: &RawRecord, name: &str) -> Option<String> {
-    let field = record.fields.named(Some(name), 0)?;
-    (!field.is_json && (1..=MAX_ID_BYTES).contains(&field.text.len())).then(|| field.text.to_owned())
 }

@@ -11,7 +11,7 @@ use crate::notation::Options;
 pub type Flag = (Setting, String);
 
 /// One way to read an input: the user's flags, and any that are tried beside them.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Reading {
     pub game: Game,
     pub options: Options,
@@ -28,16 +28,7 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(game: Game, options: Options) -> Reading {
-        Reading {
-            game,
-            options,
-            first: None,
-            to_move: None,
-            label: None,
-            view: None,
-            words: None,
-            tried: Vec::new(),
-        }
+        Reading { game, options, ..Reading::default() }
     }
 
     /// The value that it tries for `setting`.

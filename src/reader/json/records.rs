@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::board::{self, is_attempt, is_board};
+use super::board::{self, is_attempt};
 use super::tree::{JsonKind, JsonNode};
 use crate::notation::error::Problem;
 use crate::notation::symbol::Notation;
@@ -31,16 +31,15 @@ impl Holder {
     pub fn read(&self, notation: &Notation, sink: &mut RecordSink, node: JsonNode, is_due: bool) -> bool {
         let located = match self.locate(notation, node) {
             Some(located @ Located { entry: Ok(_), .. }) => located,
-            // A board by itself is plain in any layout that no flag has narrowed.
-            _ if is_due && notation.options.entry_columns().is_none() && is_board(notation, node) => {
-                Located::only_in(notation, node)
-            }
             _ if self.holds_records(notation, node) => {
                 let (is_list, are_due) = (!node.is_object(), self.is_collection(notation, node));
                 for item in node.children() {
                     self.read(notation, sink, item, are_due && self.is_like_records(item, is_list));
                 }
                 return false;
+            }
+            located if is_due && self.stands_alone(notation, node, located.is_some()) => {
+                Located::only_in(notation, node)
             }
             Some(located) if is_due || self.is_record(notation, node) => located,
             None if is_due => Located { entry: Err(self.why_none(notation, node)), parts: smallvec![] },
@@ -57,25 +56,18 @@ impl Holder {
     fn push(&self, notation: &Notation, sink: &mut RecordSink, node: JsonNode, located: Located) {
         let (Located { entry, parts }, is_keyed) = (located, matches!(self, Holder::Keys(_)));
         let holds_entry = |member: JsonNode| parts.iter().any(|&part| member.contains(part));
-        let mut record =
-            RawRecord::new(if let [only] = parts[..] { only.line() } else { node.line() }, entry);
+        let line = if let [only] = parts[..] { only.line() } else { node.line() };
+        let mut record = RawRecord::new(line, entry);
         if notation.options.keep_fields {
+            let fields = &mut record.fields;
             if is_keyed {
-                record.fields.push_text(None, node.key(), true);
+                fields.push_text(None, node.key(), true);
             }
-            if node.is_object()
-                || !holds_entry(node) && !is_keyed
-                || parts.iter().any(|it| it.0.len() < node.0.len())
-            {
-                for member in node.children() {
-                    member.add_to(
-                        &mut record.fields,
-                        node.is_object().then_some(member.key()),
-                        holds_entry(member),
-                    );
-                }
+            if node.is_object() || node.children().any(holds_entry) {
+                let name = |member| node.is_object().then(|| JsonNode::key(member));
+                node.children().for_each(|member| member.add_to(fields, name(member), holds_entry(member)));
             } else if is_keyed {
-                node.add_to(&mut record.fields, None, false);
+                node.add_to(fields, None, false);
             }
         }
         sink.push(record);
@@ -129,6 +121,19 @@ impl Holder {
         }
     }
 
+    /// Whether `node`, which is unlike the first record, has just one board, under a key that the layout does not give
+    /// to something else. With flags, only their place counts.
+    fn stands_alone(&self, notation: &Notation, node: JsonNode, has_place: bool) -> bool {
+        let (entry, part) = board::only_in(notation, node);
+        let is_open = !node.is_object() || !has_place && !self.has_name(part.key());
+        entry.is_ok() && is_open && notation.options.entry_columns().is_none()
+    }
+
+    fn has_name(&self, key: &str) -> bool {
+        let Holder::Fields { names, inner, .. } = self else { return false };
+        names.iter().any(|name| name == key) || inner.as_ref().is_some_and(|inner| inner.has_name(key))
+    }
+
     /// Whether `node` is a record, or was plainly meant for one.
     fn is_record(&self, notation: &Notation, node: JsonNode) -> bool {
         self.locate(notation, node).is_some_and(|Located { entry, parts }| match self {
@@ -160,9 +165,7 @@ impl Holder {
             _ if is_empty_group || board::is_message(item) => false,
             _ if is_in_list => true,
             Holder::Values(kind) | Holder::Keys(kind) => item.kind() == *kind,
-            Holder::Fields { names, .. } => {
-                item.children().any(|field| names.iter().any(|it| it == field.key()))
-            }
+            Holder::Fields { .. } => item.children().any(|field| self.has_name(field.key())),
             Holder::Items | Holder::Games => false,
         }
     }

@@ -77,6 +77,8 @@ impl Placement {
 impl Holder {
     fn flag(&self) -> Option<Flag> {
         let Holder::Fields { names, placement, inner } = self else { return None };
+        // The number of an item in a list would also fit the objects around that.
+        names.iter().find(|name| !name.is_empty())?;
         match (placement.flag(names)?, inner) {
             ((setting, outer), Some(inner)) => match inner.flag()? {
                 (Setting::BoardColumn, inner) => Some((setting, format!("{outer}.{inner}"))),

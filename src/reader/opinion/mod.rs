@@ -41,7 +41,7 @@ pub fn with_advice(
 }
 
 fn run(reading: Reading, is_brief: bool, judge: &impl Fn(&mut Trial)) -> Trial {
-    let mut trial = Trial::new(reading, is_brief);
+    let mut trial = Trial { reading, is_brief, ..Trial::default() };
     judge(&mut trial);
     trial
 }

@@ -11,7 +11,7 @@ use crate::reader::sniff::rivals;
 use crate::rules;
 
 /// The counts of one reading, and what else they suggest.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Trial {
     pub reading: Reading,
     /// Whether it only matters if it is flawless, so that it may end at its first flaw.
@@ -35,24 +35,6 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub(super) fn new(reading: Reading, is_brief: bool) -> Trial {
-        let (records, bad, unreadable, slips, marks, problem, leads, counting, usual_label) =
-            Default::default();
-        Trial {
-            reading,
-            is_brief,
-            records,
-            bad,
-            unreadable,
-            slips,
-            marks,
-            problem,
-            leads,
-            counting,
-            usual_label,
-        }
-    }
-
     /// Counts an entry. Unless its labels say whether it `is_right`, it is right if it is valid.
     pub fn add(&mut self, entry: &Result<InputEntry, ParseError>, is_right: Option<bool>) {
         let entry = match entry {

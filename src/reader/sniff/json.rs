@@ -165,11 +165,8 @@ fn named<'a>(notation: &Notation, object: JsonNode<'a>) -> Option<JsonNode<'a>> 
 
 /// That of an `item` which is a board, a game, or a list such as `[board, true]` or `["x", "o", ..., "positive"]`.
 fn of_item(notation: &Notation, item: JsonNode) -> Option<Holder> {
-    if !item.key().is_empty() {
-        return None;
-    }
     if is_board(notation, item) {
-        return Some(Holder::Items);
+        return item.key().is_empty().then_some(Holder::Items);
     }
     let is_label = |field: &JsonNode| {
         field.kind() == JsonKind::Bare

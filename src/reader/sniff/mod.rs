@@ -40,24 +40,28 @@ pub(super) fn layout(input: &mut Input) -> Result<Layout, InputError> {
     let mut sniffer = Sniffer::default();
     input.source.keep();
     let form = sniffer.find_record(input);
-    let (is_found, (dialect, rows)) = (form.is_some(), form.map_or_else(|| sniffer.give_up(input), Ok)?);
-    let Input { notation, source, .. } = input;
-    let first = is_found.then(|| source.head()).flatten().unwrap_or_default();
-    let has_blank_boards = match &rows {
-        Some(rows) => sheet::has_blank_boards(notation, rows, first),
-        None => dialect == Dialect::Lines && !prose::shows_empties(notation, first),
+    let first = form.as_ref().and_then(|_| input.source.head()).unwrap_or_default().to_owned();
+    let (dialect, rows) = form.map_or_else(|| sniffer.give_up(input), Ok)?;
+    let notation = &input.notation;
+    let mut layout = Layout {
+        dialect,
+        above: sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet)),
+        has_blank_boards: match &rows {
+            Some(rows) => sheet::has_blank_boards(notation, rows, &first),
+            None => dialect == Dialect::Lines && !prose::shows_empties(notation, &first),
+        },
+        rows,
+        grids: GridStyle::default(),
+        json: json::of_flags(notation),
     };
-    let above = sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet));
-    let (grids, json) = match dialect {
-        Dialect::Grids => (grid::style(input), json::of_flags(&input.notation)),
-        _ if rows.is_none() && start_of_literal(notation, first).is_some() => {
-            (GridStyle::default(), json::holder(input)?)
-        }
-        _ => (GridStyle::default(), json::of_flags(notation)),
-    };
+    if dialect == Dialect::Grids {
+        layout.grids = grid::style(input);
+    } else if layout.rows.is_none() && start_of_literal(notation, &first).is_some() {
+        layout.json = json::holder(input)?;
+    }
     input.source.rewind();
     (input.count, input.blanks) = (None, 0);
-    Ok(Layout { dialect, above, has_blank_boards, rows, grids, json })
+    Ok(layout)
 }
 
 type Form = (Dialect, Option<Rows>);

@@ -223,6 +223,7 @@ fn json() {
         ("", r#"[[["XO "," X ","   "], true], ["XXX/OO./...", "win"]]"#, BOTH),
         ("", r#"["XO "," X ","   "] ["XXX","OO ","   "]"#, BOTH),
         ("", r#"{"size": [3, 3], "tests": [{"in": "XO./.X./..."}, {"in": "XXX/OO./..."}]}"#, BOTH),
+        ("", r#"{"one": ["XO./.X./...", true], "two": ["XXX/OO./...", true]}"#, BOTH),
         ("", r#"{"XO./.X./...": true, "XXX/OO./...": true}"#, BOTH),
         ("", r#"{"boards": {"XO34X6789": {"state": "XO34X6789", "like": "XO34X6789|X23OX6789"}}}"#, &[BOARD]),
         ("", r#"{"board": "XO./.X./...", "game": "3x3k3", "moves": [[1,1],[1,2],[2,2]]}"#, &[BOARD]),
@@ -280,7 +281,7 @@ fn every_record_of_json_has_its_board_where_the_first_has() {
         ),
         (
             "",
-            &lines(r#"{"input": {"grid": "1"}}"#, r#"{"input": {"last": "2"}}"#),
+            &lines(r#"{"input": {"grid": "1", "last": "1"}}"#, r#"{"input": {"last": "2"}}"#),
             &[BOARD, "line 2*no `grid`"],
         ),
         ("", &lines(r#"{"version": 7}"#, r#"["2", true]"#), &["line 1*", OTHER]),
@@ -288,6 +289,7 @@ fn every_record_of_json_has_its_board_where_the_first_has() {
         ("", &lines(r#"{"example": "1","#, r#""cases": [{"in": "2"}]}"#), &["line 1*no record", OTHER]),
         ("board=input.b", &lines(r#"{"input": {"a": "2", "b": "1"}}"#, r#"{"input": {"b": "2"}}"#), BOTH),
         // A board that stands alone is plain among any records.
+        ("", &lines(r#"{"bord": "1"}"#, r#"{"board": "2"}"#), BOTH),
         ("", &lines(r#"{"in": "1"}"#, r#"["XXX", "OO ", "   "]"#), BOTH),
         ("", &lines("1", r#"{"grid": "2"}"#), BOTH),
     ]);

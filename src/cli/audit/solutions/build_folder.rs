@@ -1,7 +1,7 @@
 //! The folder in which a source is built, and the words of the commands that do so.
 
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{MAIN_SEPARATOR_STR, Path};
 use std::{fs, io};
 
 use super::scan;
@@ -36,7 +36,8 @@ impl BuildFolder<'_> {
     pub fn words(&self, words: &str, memory: u64) -> impl Iterator<Item = OsString> {
         words.split(' ').map(move |word| match Vec::from_iter(word.split(['{', '}']))[..] {
             [before, name, after] => {
-                OsString::from_iter([OsStr::new(before), &self.value(name, memory), OsStr::new(after)])
+                let after = after.replace('/', MAIN_SEPARATOR_STR);
+                OsString::from_iter([OsStr::new(before), &self.value(name, memory), OsStr::new(&after)])
             }
             _ => word.into(),
         })

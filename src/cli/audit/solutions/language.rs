@@ -76,7 +76,7 @@ const C: Language = Language {
     import: "include",
     compile: Some(step(
         Tool::Cc,
-        "-std=gnu17 -fgnu89-inline -O1 -w -Wfatal-errors -DNOUGHTS_ROWS={rows} -DNOUGHTS_COLS={cols} \
+        "-std=gnu11 -fgnu89-inline -O1 -w -Wfatal-errors -DNOUGHTS_ROWS={rows} -DNOUGHTS_COLS={cols} \
          -pthread -iquote {parts} -idirafter {parts} {folder}/adapter.c {folder}/driver.c -lm -o {folder}/solution",
     )),
     run: Step { tool: None, words: "{folder}/solution" },

@@ -37,13 +37,13 @@ pub enum Tool {
 #[command(next_help_heading = "Compilers and interpreters")]
 pub struct Toolchain {
     /// The Python interpreter
-    #[arg(long, value_name = "PROGRAM", default_value = "python3")]
+    #[arg(long, value_name = "PROGRAM", default_value = if cfg!(windows) { "python" } else { "python3" })]
     python: OsString,
     /// The C compiler
-    #[arg(long, value_name = "PROGRAM", default_value = "cc")]
+    #[arg(long, value_name = "PROGRAM", default_value = if cfg!(windows) { "gcc" } else { "cc" })]
     cc: OsString,
     /// The C++ compiler
-    #[arg(long, value_name = "PROGRAM", default_value = "c++")]
+    #[arg(long, value_name = "PROGRAM", default_value = if cfg!(windows) { "g++" } else { "c++" })]
     cxx: OsString,
     /// The Java compiler
     #[arg(long, value_name = "PROGRAM", default_value = "javac")]

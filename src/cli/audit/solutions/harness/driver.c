@@ -5,28 +5,31 @@
 #define _GNU_SOURCE
 
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <io.h>
+#include <windows.h>
+
+#define NULL_DEVICE "NUL"
+#define DUPLICATE(number) _dup(number)
+
+/* A crash would wait for somebody to close a dialog. */
+static void prepare_process(void) { SetErrorMode(SEM_NOGPFAULTERRORBOX); }
+#else
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
+
+#define NULL_DEVICE "/dev/null"
+#define DUPLICATE(number) fcntl(number, F_DUPFD, 3)
 
 /* The exit status that `monitor.rs` knows. */
 #define OUT_OF_MEMORY 112
 /* Stacks count as memory, and the usual ones would fill it with half the threads that are allowed. */
 #define THREAD_STACK (1 << 20)
-
-/* Gives the reply, without a newline. */
-const char *noughts_ask(char **rows, void *grid);
-
-static FILE *boards, *replies;
-
-/* Moves a standard stream out of the solution's way, and leaves the null device there. */
-static FILE *take_stream(FILE *standard, const char *mode) {
-    FILE *stream = fdopen(fcntl(fileno(standard), F_DUPFD, 3), mode);
-    freopen("/dev/null", mode, standard);
-    return stream;
-}
 
 /* A solution that has been refused memory goes on to crash, to abort or to exit. */
 static void note_refusal(void) {
@@ -38,11 +41,7 @@ static void on_crash(int number) {
     pthread_kill(pthread_self(), number);
 }
 
-/* This runs before the solution's own initialisers, which may print. */
-__attribute__((constructor(101))) static void prepare(void) {
-    boards = take_stream(stdin, "r"), replies = take_stream(stdout, "w");
-    take_stream(stderr, "w");
-
+static void prepare_process(void) {
     static struct sigaction once;
     once.sa_handler = on_crash, once.sa_flags = SA_RESETHAND;
     sigaction(SIGSEGV, &once, NULL), sigaction(SIGABRT, &once, NULL);
@@ -53,6 +52,26 @@ __attribute__((constructor(101))) static void prepare(void) {
     pthread_attr_setstacksize(&small, THREAD_STACK);
     pthread_setattr_default_np(&small);
 #endif
+}
+#endif
+
+/* Gives the reply, without a newline. */
+const char *noughts_ask(char **rows, void *grid);
+
+static FILE *boards, *replies;
+
+/* Moves a standard stream out of the solution's way, and leaves the null device there. */
+static FILE *take_stream(FILE *standard, const char *mode) {
+    FILE *stream = fdopen(DUPLICATE(fileno(standard)), mode);
+    freopen(NULL_DEVICE, mode, standard);
+    return stream;
+}
+
+/* This runs before the solution's own initialisers, which may print. */
+__attribute__((constructor(101))) static void prepare(void) {
+    boards = take_stream(stdin, "r"), replies = take_stream(stdout, "w");
+    take_stream(stderr, "w");
+    prepare_process();
 }
 
 int main(void) {

@@ -35,7 +35,7 @@ class LacksInput(BaseException):
 def ask(prompt: object = "", /, original: Callable[[object], str] = input) -> str:
     try:
         return original(prompt)
-    except OSError:
+    except (OSError, EOFError):  # Windows takes the null device for a terminal, at its end.
         raise LacksInput from None
 
 

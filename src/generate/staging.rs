@@ -189,8 +189,12 @@ pub fn publish_file<T>(path: &Path, write: impl FnOnce(&File) -> io::Result<T>) 
     let (draft, name) = store::draft_in(store::folder_of(path))?.into_parts();
     let written = write(&draft)?;
     os::close(draft)?;
-    name.persist(path)?;
-    Ok(written)
+    // Not every disk lets Windows replace a file that is being read. The twin's file then serves as well.
+    let length = |path: &Path| fs::metadata(path).map(|file| file.len()).ok();
+    match fs::rename(&name, path) {
+        Err(error) if length(path).is_none() || length(path) != length(&name) => Err(error),
+        _ => Ok(written),
+    }
 }
 
 /// The bytes of disk that an earlier run's files at `path` take. It refuses what no run makes, since writing
@@ -201,7 +205,7 @@ fn bytes_left_at(path: &Path) -> io::Result<u64> {
         return fs::read_dir(path).into_iter().flatten().flatten().map(|it| bytes_left_at(&it.path())).sum();
     }
     let kind = match found.is_file() {
-        true if os::names(&found) <= 1 => return Ok(os::bytes_on_disk(&found)),
+        true if !os::names(path).is_ok_and(|count| count > 1) => return Ok(os::bytes_on_disk(&found)),
         true => "a hard link",
         false if found.is_symlink() => "a symbolic link",
         false => "a device or a pipe",
@@ -262,9 +266,20 @@ fn lock(folder: &Path) -> io::Result<Option<Locked>> {
     Ok(same_file::Handle::from_path(&path).is_ok_and(|found| found == locked).then_some(journal))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_file_that_is_being_read_can_be_published_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("task");
+        let publish = || publish_file(&path, |mut file| io::Write::write_all(&mut file, b"result")).unwrap();
+        publish();
+        let _reader = File::open(&path).unwrap();
+        publish();
+        assert_eq!((fs::read(&path).unwrap(), fs::read_dir(&folder).unwrap().count()), (b"result".into(), 1));
+    }
 
     #[test]
     fn a_lock_ends_although_a_child_still_has_the_file() {

@@ -38,8 +38,8 @@ pub fn last_change(file: &Metadata) -> impl Hash + use<> {
 }
 
 /// The number of hard links to a file.
-pub fn names(file: &Metadata) -> u64 {
-    file.nlink()
+pub fn names(file: &Path) -> io::Result<u64> {
+    Ok(file.metadata()?.nlink())
 }
 
 /// Waits until `file` is on its disk.

@@ -24,8 +24,8 @@ pub fn last_change(file: &Metadata) -> Option<std::time::SystemTime> {
     file.modified().ok()
 }
 
-pub fn names(_: &Metadata) -> u64 {
-    1
+pub fn names(_: &Path) -> io::Result<u64> {
+    Ok(1)
 }
 
 pub fn sync(file: &File) -> io::Result<()> {

@@ -52,9 +52,8 @@ pub fn last_change(file: &Metadata) -> impl Hash + use<> {
     (file.created().ok(), file.modified().ok())
 }
 
-/// The standard library cannot count them yet.
-pub fn names(_: &Metadata) -> u64 {
-    1
+pub fn names(file: &Path) -> io::Result<u64> {
+    Ok(winapi_util::file::information(File::open(file)?)?.number_of_links())
 }
 
 /// Closing tells nothing here, so the bytes are sent before.

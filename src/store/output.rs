@@ -23,6 +23,12 @@ pub enum Target {
 impl Target {
     /// Looks at what `path` names now.
     pub fn of(path: &Path) -> io::Result<Target> {
+        // Windows has no metadata for a device such as `NUL`, and gives it a root of its own.
+        if path::absolute(path)
+            .is_ok_and(|it| it.parent().is_none() && it.to_string_lossy().starts_with(r"\\.\"))
+        {
+            return Ok(Target::Stream);
+        }
         let names_folder = path.file_name().is_none() || path.to_string_lossy().ends_with(path::is_separator);
         match fs::metadata(path) {
             Ok(found) if found.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),

@@ -62,6 +62,8 @@ impl Collector {
         let draft = self.run.draft(&staging.table, &*staging.journal);
         draft.publish(task, &mut |table| self.copy_values(block, pages_in(&file), table).map(|()| tally))?;
         self.stages[block] = Stage::Values(tally);
+        // Windows may refuse to replace a file that is open.
+        drop(file);
         self.free_around(block);
         Ok(())
     }

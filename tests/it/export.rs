@@ -268,21 +268,6 @@ fn above_16_cells_the_budget_limits_only_the_distances() {
 }
 
 #[test]
-fn an_export_that_cannot_fit_writes_nothing() {
-    let sandbox = Sandbox::new();
-    for redirection in ["-o out", "> out"] {
-        sandbox.write("out", "");
-        let script = format!("ulimit -f 20; exec \"$0\" export {redirection}");
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_noughts")]).current_dir(sandbox.path(""));
-        let output = shell.env("NOUGHTS_TABLES", sandbox.path("tables")).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(message.contains(" KB for its 5,478 rows"), "{message}");
-        assert_eq!((output.status.code(), sandbox.read("out").len()), (Some(2), 0));
-    }
-}
-
-#[test]
 fn a_closed_pipe_ends_it_quietly() {
     let sandbox = Sandbox::new();
     let mut command = sandbox.command(&["export", "--game", "3x4k3", "--set", "all"]);

@@ -5,7 +5,7 @@ use std::io::Read;
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
-use crate::support::Sandbox;
+use crate::support::{NULL_DEVICE, Sandbox};
 
 /// The commands that write records, which are about the 5,478 positions of 3x3.
 const WRITERS: [&str; 2] = ["export", "audit cases all.csv"];
@@ -68,6 +68,15 @@ fn a_name_that_promises_something_else_is_refused_and_its_file_stays() {
     for name in ["x.csv", "x.table.gz", "x.npz"] {
         refuses("generate -o", name, "end its name in .table");
     }
+}
+
+#[test]
+fn a_device_takes_records_but_no_table() {
+    let sandbox = sandbox();
+    for writer in WRITERS {
+        sandbox.run(&format!("{writer} -o {NULL_DEVICE}")).exits(0);
+    }
+    sandbox.run(&format!("generate -o {NULL_DEVICE}")).fails_with("regular file");
 }
 
 #[test]

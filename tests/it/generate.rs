@@ -1,8 +1,6 @@
 //! `noughts generate` and `noughts stats`, and where tables are looked for.
 
 use std::fs;
-use std::os::unix::fs::{FileTypeExt, symlink};
-use std::process::Command;
 
 use noughts::{GenerateError, Generator};
 use serde_json::json;
@@ -69,12 +67,11 @@ fn what_cannot_fit_is_refused_with_what_it_needs_and_the_old_table_stays() {
 fn a_table_that_holds_more_is_replaced_only_by_force() {
     for (stored, new, words) in [
         ("--game 3x4k3-gravity --plies 6", "--game 3x4k3-gravity --plies 5", "with 6 plies"),
-        ("--game 3x4k3-gravity --plies 6 -o t", "--game 3x4k3-gravity --plies 0 -o link", "with 6 plies"),
+        ("--game 3x4k3-gravity --plies 6 -o t", "--game 3x4k3-gravity --plies 0 -o t", "with 6 plies"),
         ("--game 3x4k3-gravity --compress -o t", "--game 3x4k3-gravity --plies 12 -o t", "is a whole table"),
         ("--game 3x6k3-gravity --plies 2 -o t", "-o t", "by a whole table of 3x3k3"),
     ] {
         let sandbox = Sandbox::new();
-        symlink("t", sandbox.path("link")).unwrap();
         let generated = sandbox.run(&format!("generate --json {stored}")).exits(0).json();
         let path = generated["path"].as_str().unwrap();
         let before = sandbox.read(path);
@@ -133,61 +130,15 @@ fn a_dry_run_and_a_count_write_nothing() {
 }
 
 #[test]
-fn a_link_is_followed_and_a_pipe_is_left_alone() {
+fn nothing_is_written_through_a_hard_link_in_the_place_of_the_unfinished_table() {
     let sandbox = Sandbox::new();
-    symlink("real.table", sandbox.path("link")).unwrap();
-    sandbox.run("generate -o link").exits(0);
-    assert!(sandbox.path("link").is_symlink());
-    sandbox.run("verify --table real.table").exits(0);
-
-    assert!(Command::new("mkfifo").arg(sandbox.path("pipe")).status().unwrap().success());
-    sandbox.run("generate -o pipe").fails_with("regular file");
-    sandbox.run("stats --table pipe").fails_with("regular file");
-    assert!(fs::metadata(sandbox.path("pipe")).unwrap().file_type().is_fifo());
-}
-
-#[test]
-fn nothing_is_written_through_a_link_in_the_place_of_the_unfinished_table() {
-    for name in ["", "/table", "/ledger", "/compressed", "/blocks", "/hard"] {
-        let sandbox = Sandbox::new();
-        let (link, other) = (sandbox.path(format!("t.partial{name}")), sandbox.path("other/table"));
-        fs::create_dir_all(link.parent().unwrap()).and(fs::create_dir(sandbox.path("other"))).unwrap();
-        sandbox.write("other/table", "a thesis");
-        match name {
-            "" | "/blocks" => symlink(sandbox.path("other"), link),
-            "/hard" => fs::hard_link(other, link.with_file_name("table")),
-            _ => symlink(other, link),
-        }
-        .unwrap();
-        for flags in ["--compress", "--game 3x3k3-gravity --plies 2"] {
-            sandbox.run(&format!("generate -o t {flags}")).fails_with("link, which no run makes");
-        }
-        assert_eq!(sandbox.read("other/table"), b"a thesis");
+    sandbox.write("other", "a thesis");
+    fs::create_dir(sandbox.path("t.partial")).unwrap();
+    fs::hard_link(sandbox.path("other"), sandbox.path("t.partial/table")).unwrap();
+    for flags in ["--compress", "--game 3x3k3-gravity --plies 2"] {
+        sandbox.run(&format!("generate -o t {flags}")).fails_with("hard link, which no run makes");
     }
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-fn a_folder_on_a_network_works_and_says_when_it_is_full() {
-    let sandbox = Sandbox::new();
-    sandbox.write("share.c", include_str!("programs/share.c"));
-    let mut compile = Command::new("cc");
-    compile.args(["-shared", "-fPIC", "share.c", "-o", "share.so", "-ldl"]).current_dir(sandbox.path(""));
-    assert!(compile.status().unwrap().success());
-    for (habit, error) in [("unsynced", ""), ("renaming", ""), ("full", "No space left on device")] {
-        let mut command = sandbox.command(&["generate", "--game=3x3k3-gravity", "--plies=2", "-o", habit]);
-        let ran = command.env("LD_PRELOAD", sandbox.path("share.so")).env("SHARE", habit).output().unwrap();
-        assert!(String::from_utf8_lossy(&ran.stderr).contains(error), "{habit}: {ran:?}");
-        let is_tidy = !sandbox.path(format!("{habit}.partial")).exists();
-        assert_eq!(
-            [ran.status.success(), sandbox.path(habit).exists(), is_tidy],
-            [error.is_empty(); 3],
-            "{habit}"
-        );
-    }
-    let mut export = sandbox.command(&["export", "--set=suite", "-o", "suite.csv"]);
-    let ran = export.env("LD_PRELOAD", sandbox.path("share.so")).env("SHARE", "unsynced").output().unwrap();
-    assert!(ran.status.success() && sandbox.read("suite.csv").starts_with(b"board,"), "{ran:?}");
+    assert_eq!(sandbox.read("other"), b"a thesis");
 }
 
 #[test]
@@ -198,10 +149,6 @@ fn threads_are_cut_to_what_the_machine_bears() {
     let bearable = 4 * std::thread::available_parallelism().unwrap().get();
     assert_eq!(plan(2 * bearable), plan(bearable));
     assert_ne!(plan(1), plan(bearable));
-
-    let script = "ulimit -v 600000; exec \"$0\" generate --game 5x6k4-gravity --count-only --threads 16";
-    let ran = Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_noughts")]).output().unwrap();
-    assert!(String::from_utf8_lossy(&ran.stdout).contains("2,818,972,642"), "{ran:?}");
 }
 
 #[test]

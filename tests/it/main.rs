@@ -1,6 +1,5 @@
 //! The tests that use the library and the command as users do. They are one binary, so that they link once.
-//! They need a Unix shell.
-#![cfg(all(unix, feature = "cli"))]
+#![cfg(feature = "cli")]
 
 mod advice;
 mod audit_cases;
@@ -35,3 +34,5 @@ mod serve;
 mod solve;
 mod support;
 mod types;
+#[cfg(unix)]
+mod unix;

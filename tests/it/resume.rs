@@ -100,7 +100,8 @@ fn a_second_run_on_the_same_target_is_refused_while_the_old_table_answers() {
 fn a_process_that_is_killed_again_and_again_gets_there() {
     let sandbox = Sandbox::new();
     let expected = Sandbox::new().generate(&Generator::new(game("4x5k4")));
-    let journal = || fs::read(sandbox.path(JOURNAL)).unwrap_or_default();
+    // On Windows the run's lock keeps others from reading it.
+    let journal = || fs::metadata(sandbox.path(JOURNAL)).ok().filter(|it| it.len() > 0)?.modified().ok();
     let is_cut_short = |&attempt: &u64| {
         let before = journal();
         let mut command = sandbox.command(&["generate", "--game", "4x5k4", "-o", "table"]);

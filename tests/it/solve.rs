@@ -283,21 +283,6 @@ fn with_a_table_the_budget_limits_only_the_distances() {
     assert_eq!((&starved["value"], &starved["plies"]), (&full["value"], &json!(null)));
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn a_search_that_is_refused_memory_goes_on_with_less() {
-    // Left alone, its table grows to 20 MiB.
-    let line = "solve --game connect-four ......./......./......./.....XO/.O...OO/XXXOXOX";
-    let sandbox = Sandbox::new();
-    let limited = std::process::Command::new("sh")
-        .args(["-c", &format!("ulimit -d 18000 && exec \"$0\" {line}"), env!("CARGO_BIN_EXE_noughts")])
-        .env("NOUGHTS_TABLES", sandbox.path("tables"))
-        .env("RAYON_NUM_THREADS", "1")
-        .output()
-        .unwrap();
-    assert_eq!(String::from_utf8_lossy(&limited.stdout), sandbox.run(line).exits(0).stdout, "{limited:?}");
-}
-
 #[test]
 fn an_answer_does_not_wait_for_the_searches_after_it() {
     let sandbox = Sandbox::new();

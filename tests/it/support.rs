@@ -1,12 +1,15 @@
 //! Runs the command in a folder of its own, away from the user's tables.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use assert_cmd::Command;
 use noughts::internal::TableFile;
 use noughts::{Board, Game, Generator, Player, Table};
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub const NULL_DEVICE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
 
 pub fn game(name: &str) -> Game {
     name.parse().unwrap()
@@ -25,9 +28,17 @@ pub fn every_board(game: Game) -> impl Iterator<Item = Board> {
     })
 }
 
-/// The command that Cargo has built, or the copy of it that `.ci/solutions` makes for another user.
+/// The command that Cargo has built, or what CI puts in its place: a copy for another user, or a script that
+/// starts an emulator.
 pub fn executable() -> PathBuf {
     std::env::var_os("NOUGHTS_UNDER_TEST").map_or(env!("CARGO_BIN_EXE_noughts").into(), PathBuf::from)
+}
+
+/// Waits for another process to bring something about.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let mut looks = (0..20_000).inspect(|_| std::thread::sleep(Duration::from_millis(5)));
+    assert!(looks.any(|_| condition()), "it never happened");
 }
 
 /// A temporary working folder, with its own tables folder inside.

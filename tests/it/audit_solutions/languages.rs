@@ -3,10 +3,11 @@
 use super::*;
 
 #[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn c_solutions_are_graded_as_submitted() {
     let noisy = c_that_does(r#"puts("true"); fputs("x", stderr); getchar();"#) + "int main() { return 1; }";
     let [noisy, counts_only, crashes, broken, misdeclared] = grade([
-        ("it's \"noisy\".c", noisy),
+        (if cfg!(windows) { "it's noisy.c" } else { "it's \"noisy\".c" }, noisy),
         ("counts_only.c", COUNTS_ONLY_C.replace("return", "board[0][0] = 0; return")),
         (
             "crashes.c",
@@ -132,12 +133,14 @@ fn javascript_solutions_are_graded_as_submitted() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn a_global_in_c_may_have_the_name_of_a_system_call() {
     let [row] = grade([("globals.c", format!("int open, close, dup, dup2, read, write;\n{RIGHT_C}"))]);
     assert_passes(&row);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn uthash_is_supplied_or_named() {
     let [row] = grade([("hash.c", format!("struct entry {{ UT_hash_handle hh; }};\n{RIGHT_C}"))]);
     if std::path::Path::new("/usr/include/uthash.h").exists() {
@@ -178,7 +181,7 @@ fn cpp_may_have_any_class_any_header_and_a_capital_c() {
             ("class/split/Board.h", "class Board { public: bool validTicTacToe(vector<string> &board); };"),
         ],
     );
-    let ran = sandbox.run("audit solutions --json class").exits(0);
+    let ran = audit(&sandbox, "--json class").exits(0);
     assert_eq!(results(&ran), ["class/r.C pass", "class/split/Board.cpp pass"]);
 }
 
@@ -206,6 +209,6 @@ fn a_solution_has_the_modules_beside_it() {
             ("class/cy/s.py", &python_that_does("from marks import X")),
         ],
     );
-    let ran = sandbox.run("audit solutions --json class").exits(0);
+    let ran = audit(&sandbox, "--json class").exits(0);
     assert_eq!(results(&ran), ["class/al/Solution.java pass", "class/bo/s.js pass", "class/cy/s.py pass"]);
 }

@@ -1,22 +1,21 @@
-//! `audit solutions`, on a small class. Only Linux can confine one.
-#![cfg(target_os = "linux")]
+//! `audit solutions`, on a small class.
 
 mod class;
+#[cfg(target_os = "linux")]
 mod confinement;
 mod cs50;
 mod languages;
+#[cfg(target_os = "linux")]
 mod limits;
 mod loading;
+#[cfg(unix)]
+mod unix;
 
-use std::io::{BufRead, BufReader};
-use std::os::unix::process::ExitStatusExt;
-use std::path::Path;
-use std::process::Stdio;
+use std::path::MAIN_SEPARATOR;
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 
-use crate::audit_program::{causes, wait_until};
+use crate::audit_program::causes;
 use crate::support::{Ran, Sandbox};
 
 const RIGHT_C: &str = include_str!("../../../examples/solutions/right.c");
@@ -30,14 +29,22 @@ const RIGHT_GAME: &str = include_str!("../../../examples/solutions/tictactoe.py"
 /// The boards that are not reachable.
 const INVALID: u64 = 19_683 - 5_478;
 
+/// Only Linux can confine a solution.
+const AUDIT: &str =
+    if cfg!(target_os = "linux") { "audit solutions" } else { "audit solutions --unconfined" };
+
+fn audit(sandbox: &Sandbox, words: &str) -> Ran {
+    sandbox.run(&format!("{AUDIT} {words}"))
+}
+
 fn grade<const N: usize>(files: [(&str, String); N]) -> [Value; N] {
     grade_with("", files)
 }
 
 /// The row of each file. The exit status must be that of the worst.
 fn grade_with<const N: usize>(flags: &str, files: [(&str, String); N]) -> [Value; N] {
-    let (sandbox, mut args) = (Sandbox::new(), vec!["audit", "solutions", "--json"]);
-    args.extend(flags.split_whitespace());
+    let (sandbox, mut args) = (Sandbox::new(), Vec::from_iter(AUDIT.split(' ')));
+    args.extend(flags.split_whitespace().chain(["--json"]));
     for (name, source) in &files {
         sandbox.write(name, source);
         args.push(name);
@@ -58,10 +65,10 @@ fn write_all(sandbox: &Sandbox, files: &[(&str, &str)]) {
     }
 }
 
-/// Each row as its file and its result.
+/// Each row as its file and its result, with slashes on every system.
 fn results(ran: &Ran) -> Vec<String> {
     let line = |row: Value| [&row["file"], &row["result"]].map(|field| field.as_str().unwrap()).join(" ");
-    ran.json_lines().into_iter().map(line).collect()
+    ran.json_lines().into_iter().map(|row| line(row).replace(MAIN_SEPARATOR, "/")).collect()
 }
 
 /// `source` with `new` in place of the first `old`.
@@ -100,75 +107,54 @@ fn assert_error(row: &Value, words: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn rows_come_as_a_table_or_as_csv_without_formulas() {
     let sandbox = Sandbox::new();
     sandbox.write("=1+1.c", RIGHT_C);
     sandbox.write("notes.txt", "");
-    let csv = sandbox.run("audit solutions --format csv =1+1.c").exits(0).stdout;
+    let csv = audit(&sandbox, "--format csv =1+1.c").exits(0).stdout;
     assert_eq!(csv.lines().nth(1), Some("'=1+1.c,pass,19683,0,0,0,0,true,,,,"));
     sandbox.write("a;=1+1;.c", RIGHT_C);
-    assert!(sandbox.run("audit solutions --format csv a;=1+1;.c").stdout.contains("\na;'=1+1;.c,pass"));
+    assert!(audit(&sandbox, "--format csv a;=1+1;.c").stdout.contains("\na;'=1+1;.c,pass"));
 
-    let ran = sandbox.run("audit solutions absent.c notes.txt =1+1.c").fails_with("absent.c: cannot read it");
+    let ran = audit(&sandbox, "absent.c notes.txt =1+1.c").fails_with("absent.c: cannot read it");
     let results = ran.stdout.lines().map(|row| row.split_whitespace().nth(1).unwrap());
     assert_eq!(Vec::from_iter(results), ["result", "error", "error", "pass"]);
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn a_missing_compiler_is_the_error_of_its_row() {
     let sandbox = Sandbox::new();
     sandbox.write("right.c", RIGHT_C);
     for (flag, name) in [("--cxx", "a.cpp"), ("--javac", "a.java"), ("--node", "a.js"), ("--python", "a.py")]
     {
         sandbox.write(name, "");
-        let ran = sandbox.run(&format!("audit solutions --json {flag} ./absent {name} right.c"));
+        let ran = audit(&sandbox, &format!("--json {flag} ./absent {name} right.c"));
         let rows = ran.fails_with(&format!("{name}: cannot start ./absent")).json_lines();
         assert_eq!((&rows[0]["result"], &rows[1]["result"]), (&json!("error"), &json!("pass")));
     }
-    sandbox.run("audit solutions --cc ./absent right.c").fails_with("cannot start ./absent");
+    audit(&sandbox, "--cc ./absent right.c").fails_with("cannot start ./absent");
 }
 
 #[test]
-fn rows_come_as_they_finish_and_outlast_a_signal() {
-    let sandbox = Sandbox::new();
-    sandbox.write("right.c", RIGHT_C);
-    let hang = r#"fopen("hangs", "w"); for (;;) sleep(1);"#;
-    for name in ["loops.c", "last.c"] {
-        let hang = hang.replace("hangs", &format!("{name}.hangs"));
-        sandbox.write(name, format!("#include <unistd.h>\n{}", c_that_does(&hang)));
-    }
-    let line = "audit solutions --format csv --threads 2 --timeout 600 right.c loops.c right.c last.c";
-    let temporary = tempfile::tempdir().unwrap();
-    let folders = || temporary.path().read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let mut audit = sandbox
-        .command(&Vec::from_iter(line.split(' ')))
-        .env("TMPDIR", temporary.path())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut rows = BufReader::new(audit.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(rows.nth(1).unwrap().starts_with("right.c,pass"));
-    // The last file starts only once the third is done.
-    let is_in_a_run = |folder: &Path| {
-        folder.read_dir().into_iter().flatten().flatten().any(|run| run.path().join("last.c.hangs").exists())
-    };
-    wait_until(|| folders().any(|folder| is_in_a_run(&folder)));
-    kill_process(Pid::from_child(&audit), Signal::TERM).unwrap();
-    assert_eq!(Vec::from_iter(rows), ["right.c,pass,19683,0,0,0,0,true,,,,"]);
-    assert_eq!(audit.wait().unwrap().signal(), Some(Signal::TERM.as_raw()));
-    assert_eq!(folders().count(), 0);
-}
-
-#[test]
+#[cfg_attr(windows, ignore = "needs gcc")]
 fn the_report_does_not_depend_on_the_threads() {
     let sandbox = Sandbox::new();
     sandbox.write("aborts.c", c_that_does("abort();"));
     sandbox.write("tires.c", c_that_does("static int calls; if (++calls > 9000) return true;"));
     for file in ["aborts.c", "tires.c"] {
-        let [one, many] = [1, 5].map(|threads| {
-            sandbox.run(&format!("audit solutions --json --threads {threads} {file}")).exits(1).json()
-        });
+        let [one, many] = [1, 5]
+            .map(|threads| audit(&sandbox, &format!("--json --threads {threads} {file}")).exits(1).json());
         assert_eq!(one, many);
         assert_eq!(one["boards"], if file == "aborts.c" { 100 } else { 19_683 });
     }
+}
+
+#[test]
+#[cfg(not(target_os = "linux"))]
+fn nothing_runs_unconfined_unless_that_is_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("right.c", RIGHT_C);
+    assert_eq!(sandbox.run("audit solutions right.c").fails_with("--unconfined").stdout, "");
 }

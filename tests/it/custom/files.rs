@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::gobblers::Gobblers;
 use super::notakto::Notakto;
+use super::three_marks::ThreeMarks;
 use super::{Plain, chain, plain};
 use crate::forge::{exercise, reseal};
-use crate::support::Sandbox;
+use crate::support::{NULL_DEVICE, Sandbox};
 
 /// Notakto on one board, as the first release of the format wrote it. It stays for good.
 const NOTAKTO: &[u8] = include_bytes!("../../data/formats/v3-notakto.table");
@@ -42,6 +43,12 @@ fn a_table_has_the_same_bytes_on_any_number_of_threads_and_comes_back_the_same()
     assert_eq!(opened.stats(), tables[0].stats());
     assert!(opened.states().is_sorted() && opened.states().count() == 252_238);
     assert!(entries(&opened) == entries(&tables[0]));
+}
+
+#[test]
+fn a_table_has_the_same_bytes_on_every_system() {
+    let committed = include_bytes!("../../../examples/three-marks/three-marks.table");
+    assert!(saved(&Table::generate(ThreeMarks).unwrap()) == committed);
 }
 
 #[test]
@@ -198,7 +205,7 @@ fn a_forged_table_is_refused_or_right() {
 #[test]
 fn a_failed_save_leaves_nothing_behind() {
     let (sandbox, table) = (Sandbox::new(), Table::generate(chain::<3>()).unwrap());
-    for path in [sandbox.path("missing/table"), sandbox.path(""), "/dev/null".into()] {
+    for path in [sandbox.path("missing/table"), sandbox.path(""), NULL_DEVICE.into()] {
         assert!(matches!(table.save(path), Err(Error::Write { .. })));
     }
     assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 0);

@@ -13,6 +13,8 @@ mod graphs;
 #[path = "../../../examples/notakto.rs"]
 mod notakto;
 mod published;
+#[path = "../../../examples/three-marks/src/rules.rs"]
+mod three_marks;
 
 use noughts::custom::{Outcome, Rules};
 

@@ -2,6 +2,8 @@
  *   flush          it flushes each answer
  *   slurp          it reads everything before it answers
  *   from-0, cells  it counts its moves from 0, or numbers the cells
+ *   first-free     it moves to the first free cell
+ *   says=TEXT      it gives this answer to every board
  *   own-errors     it gives Exercism's texts: with lines-first in another order, and with blames-x wrongly
  *   draw=MISHAP    on the 16 drawn boards
  *   rare=MISHAP    on XO./.X./..O
@@ -15,6 +17,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+#ifdef _WIN32
+#define SIGKILL SIGTERM
+#endif
 
 static char **arguments, *protocol, boards[19683][10];
 
@@ -71,8 +77,10 @@ static void answer(char *board) {
                       *exercism[] = {"error: no", "ongoing", "ongoing", "win", "win", "draw"},
                       *winner[] = {"?", "No winner", "none", "X wins", "o", "draw"};
     int state = standing(board), cell = 0, first = !option("from-0");
-    if (is(protocol, "move")) score(board, state == X_NEXT ? 'X' : 'O', &cell);
-    if (option("cells")) printf("%d\n", cell + first);
+    if (option("first-free")) cell = strcspn(board, ".");
+    else if (is(protocol, "move")) score(board, state == X_NEXT ? 'X' : 'O', &cell);
+    if (option("says=")) puts(option("says="));
+    else if (option("cells")) printf("%d\n", cell + first);
     else if (is(protocol, "move")) printf("%d %d\n", cell / 3 + first, cell % 3 + first);
     else if (state == INVALID && option("own-errors")) puts(exercism_error(board));
     else if (is(protocol, "codeforces-3c")) puts(codeforces[state]);

@@ -2,13 +2,11 @@
 //!
 //! In the expected text `...` alone on a line stands for any lines, and `[..]` for any text within one.
 
-use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::support::Sandbox;
-
-const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+use super::{ROOT, pages};
+use crate::support::{Sandbox, executable};
 
 /// A command, and the lines that it should print.
 type Example<'a> = (&'a str, Vec<&'a str>);
@@ -43,18 +41,10 @@ fn lines_match(expected: &[&str], lines: &[&str]) -> bool {
     }
 }
 
-fn pages() -> Vec<PathBuf> {
-    let docs = fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    docs.filter(|path| path.extension().is_some_and(|extension| extension == "md"))
-        .chain([Path::new(ROOT).join("README.md")])
-        .collect()
-}
-
 /// Each page has a folder of its own.
 #[test]
 fn the_commands_in_the_manual_print_what_it_says() {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_noughts")).parent().unwrap();
-    let search_path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+    let search_path = format!("{}:{}", executable().parent().unwrap().display(), env::var("PATH").unwrap());
     let (mut ran, mut failures) = (0, Vec::new());
     for path in pages() {
         let (page, sandbox) = (fs::read_to_string(&path).unwrap(), Sandbox::new());
@@ -80,15 +70,4 @@ fn the_commands_in_the_manual_print_what_it_says() {
         }
     }
     assert!(ran > 0 && failures.is_empty(), "these print something else:\n\n{}", failures.join("\n"));
-}
-
-#[test]
-fn every_link_in_the_manual_leads_to_a_file() {
-    for path in pages() {
-        let page = fs::read_to_string(&path).unwrap();
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.contains("://")) {
-            assert!(path.with_file_name(target).exists(), "{} links to {target}", path.display());
-        }
-    }
 }

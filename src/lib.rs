@@ -54,11 +54,13 @@ pub use cancel::CancelToken;
 pub use game::{
     Board, BoardError, Cell, Game, GameError, ListedMove, MoveTarget, Player, Reason, Status, Value,
 };
-pub use generate::{Estimate, GenerateError, Generated, Generator, OpeningGenerator, Progress};
+pub use generate::{
+    Estimate, GenerateError, Generated, GeneratedOpening, Generator, OpeningGenerator, Progress,
+};
 pub use notation::ParseError;
 pub use play::{ChosenMove, Level, Mistake, Moves, Review};
 pub use rules::{Finding, MoveError, Rule};
-pub use store::{Count, Damage, Origin, Split, Stats};
+pub use store::{Count, Damage, OpeningStats, Origin, Split, Stats};
 pub use table::{
     AnswerError, Check, Grade, MoveResult, PerfectPlay, Referee, Solution, Source, Table, TableError, Turn,
 };

@@ -43,7 +43,7 @@ pub fn generate(
             if interruption.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let written = match plies {
-            Some(plies) => generator.plies(plies).write_watched(path, watch),
+            Some(plies) => generator.plies(plies).write_watched(path, watch).map(Into::into),
             None => generator.write_watched(path, watch),
         };
         interruption.map_or_else(|| Ok(to_json(&written?)), |error| Err(error.into()))

@@ -94,7 +94,7 @@ pub fn run(args: Args) -> anyhow::Result<Exit> {
     };
     let started = Instant::now();
     let write = |path: &Path, compress| match &opening {
-        Some(opening) => opening.write_watched(path, watcher()),
+        Some(opening) => opening.write_watched(path, watcher()).map(Into::into),
         None => generator.clone().compress(compress).write_watched(path, watcher()),
     };
     if args.dry_run {

@@ -12,11 +12,11 @@ use super::opening;
 use super::opening::job::OpeningJob;
 use super::resources::ResourceLimits;
 use super::simd::Simd;
-use super::staging::{Destination, Generated};
+use super::staging::{Destination, Generated, GeneratedOpening};
 use super::whole::plan::{Plan, RunKind};
 use super::whole::run::Run;
 use crate::game::Game;
-use crate::store::{Count, Medium};
+use crate::store::{Count, Medium, OpeningStats};
 
 /// Generates the table of a game.
 ///
@@ -232,7 +232,7 @@ impl OpeningGenerator {
     /// # Errors
     ///
     /// As for [`estimate`](Self::estimate) and [`Generator::write`].
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<Generated, GenerateError> {
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<GeneratedOpening, GenerateError> {
         self.write_watched(path, |_| ControlFlow::Continue(()))
     }
 
@@ -245,17 +245,14 @@ impl OpeningGenerator {
         &self,
         path: impl AsRef<Path>,
         watch: impl FnMut(Progress) -> ControlFlow<()>,
-    ) -> Result<Generated, GenerateError> {
+    ) -> Result<GeneratedOpening, GenerateError> {
         let job = OpeningJob::table(self.options.game, self.plies)?;
         let destination = self.options.destination(path.as_ref(), Some(self.plies));
-        opening::run::write(&job, destination, self.options.limits.resolve(), &mut Meter::new(watch)).map_err(
-            |error| {
-                if self.plies > ADVISED_PLIES {
-                    self.options.advising(error, Some(destination))
-                } else {
-                    error
-                }
-            },
-        )
+        let written =
+            opening::run::write(&job, destination, self.options.limits.resolve(), &mut Meter::new(watch));
+        let Generated { stats, path, bytes } = written.map_err(|error| {
+            if self.plies > ADVISED_PLIES { self.options.advising(error, Some(destination)) } else { error }
+        })?;
+        Ok(Generated { stats: OpeningStats::among(stats).expect("it is an opening table"), path, bytes })
     }
 }

@@ -27,5 +27,5 @@ pub use estimate::Estimate;
 pub use generator::{Generator, OpeningGenerator, with_simd};
 pub use meter::Progress;
 pub use simd::Simd;
-pub use staging::Generated;
+pub use staging::{Generated, GeneratedOpening};
 pub use whole::{Task, table_bytes};

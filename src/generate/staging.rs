@@ -12,7 +12,7 @@ use super::error::GenerateError;
 use super::estimate::Estimate;
 use crate::game::Game;
 use crate::os::{self, machine};
-use crate::store::{self, Origin, ReadError, Stats, TableFile, Target};
+use crate::store::{self, OpeningStats, Origin, ReadError, Stats, TableFile, Target};
 use crate::text::{Escaped, serialize_path};
 
 /// It holds the lock, so every release must give it the same name.
@@ -35,15 +35,24 @@ pub struct Destination<'a> {
 /// A table that has been written. It serializes to the JSON of `noughts generate`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Generated {
+pub struct Generated<S = Stats> {
     /// What it holds, as far as its header says.
     #[serde(flatten)]
-    pub stats: Stats,
+    pub stats: S,
     /// Where it is.
     #[serde(serialize_with = "serialize_path")]
     pub path: PathBuf,
     /// Its size.
     pub bytes: u64,
+}
+
+/// An opening table that has been written.
+pub type GeneratedOpening = Generated<OpeningStats>;
+
+impl From<GeneratedOpening> for Generated {
+    fn from(Generated { stats, path, bytes }: GeneratedOpening) -> Generated {
+        Generated { stats: stats.into(), path, bytes }
+    }
 }
 
 /// Where a [`Destination`] is on the disk.

@@ -43,7 +43,7 @@ pub use paging::{Paging, Planes, STRIP_ROWS};
 pub use rows::{RowReader, RowWriter, Strip};
 pub use seal::{CHECKSUM_BYTES, Seal};
 pub use spool::Spool;
-pub use stats::{Count, Split, Stats};
+pub use stats::{Count, OpeningStats, Split, Stats};
 pub use tally::Tally;
 
 #[cfg(target_endian = "big")]

@@ -166,3 +166,42 @@ impl Serialize for Stats {
         fields.end()
     }
 }
+
+/// The [`Stats`] that an opening table is sure to have. It serializes as they do.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(into = "Stats")]
+pub struct OpeningStats {
+    /// The positions of the whole game.
+    pub count: Count,
+    /// The most marks in a position that the table holds.
+    pub kept_plies: usize,
+    /// For each kept ply, its positions by their result under perfect play.
+    pub values_by_ply: Vec<Split>,
+    /// The result of the game under perfect play.
+    pub value: Value,
+    /// The length of a perfect game.
+    pub plies: usize,
+    all: Stats,
+}
+
+impl OpeningStats {
+    /// Those among `all`, if that is of an opening table.
+    pub(crate) fn among(all: Stats) -> Option<OpeningStats> {
+        let Stats { game, positions, by_ply, finished, values_by_ply, value, .. } = all.clone();
+        let count = Count { game, positions, by_ply, finished };
+        Some(OpeningStats {
+            count,
+            kept_plies: all.kept_plies?,
+            values_by_ply,
+            value,
+            plies: all.plies?,
+            all,
+        })
+    }
+}
+
+impl From<OpeningStats> for Stats {
+    fn from(stats: OpeningStats) -> Stats {
+        stats.all
+    }
+}

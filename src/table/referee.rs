@@ -9,7 +9,7 @@ use crate::cancel::CancelToken;
 use crate::game::{Board, Game, Player};
 use crate::once::ForkSafeOnce;
 use crate::search::{DEFAULT_BUDGET, DEFAULT_MOVE_BUDGET, Solver};
-use crate::store::{Origin, Stats, TableFile};
+use crate::store::{OpeningStats, Origin, Stats, TableFile};
 
 /// Answers for boards of any size. Where a table holds the board, that decides and the rules only explain.
 ///
@@ -205,6 +205,11 @@ impl Referee {
     /// As for [`Table::stats`].
     pub fn stats(&self) -> Result<Option<Stats>, TableError> {
         self.tablebase().map(Tablebase::stats).transpose()
+    }
+
+    /// What its table says of the game, if that is an opening table.
+    pub fn opening_stats(&self) -> Option<OpeningStats> {
+        self.opening_plies().and_then(|_| OpeningStats::among(self.stats().ok()??))
     }
 
     /// The most marks in a position that its table holds, if that is an opening table.

@@ -100,7 +100,7 @@ fn the_library_refuses_a_table_with_fewer_plies_before_any_work() {
     generator.clone().plies(6).write(sandbox.path("t")).unwrap();
     let refused = generator.clone().plies(2).write_watched(sandbox.path("t"), |_| panic!("it has begun"));
     assert!(matches!(refused, Err(GenerateError::WouldHoldLess { .. })), "{refused:?}");
-    assert_eq!(generator.force(true).plies(2).write(sandbox.path("t")).unwrap().stats.kept_plies, Some(2));
+    assert_eq!(generator.force(true).plies(2).write(sandbox.path("t")).unwrap().stats.kept_plies, 2);
 }
 
 #[test]

@@ -45,7 +45,7 @@ fn every_answer_equals_a_plain_search() {
             for plies in [0, 3, 6, 99] {
                 // With no budget, an answer is the table's or none.
                 let referee = referee_of(&bytes_of(&opening(&name, plies))).unwrap().budget(0);
-                assert_eq!(referee.stats().unwrap().unwrap().positions, minimax.verdicts.len() as u64);
+                assert_eq!(referee.opening_stats().unwrap().count.positions, minimax.verdicts.len() as u64);
                 for board in &boards {
                     let (check, cells) = (referee.check(board).unwrap(), cells_of(board));
                     assert_eq!(check.valid, minimax.verdicts.contains_key(&cells), "{name} {plies} {board}");
@@ -69,9 +69,9 @@ fn every_answer_equals_a_plain_search() {
                         );
                     }
                 }
-                let stats = referee.stats().unwrap().unwrap();
+                let stats = referee.opening_stats().unwrap();
                 assert_eq!(
-                    (stats.value, stats.plies.unwrap()),
+                    (stats.value, stats.plies),
                     minimax.verdicts[&cells_of(&Board::empty(minimax.game))]
                 );
             }

@@ -13,7 +13,8 @@ pub struct Layout {
     /// The columns, if the records are rows.
     pub rows: Option<Rows>,
     pub grids: GridStyle,
-    pub json: Holder,
+    /// It is open until the first record of JSON, which may stand anywhere in a large document.
+    pub json: Option<Holder>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

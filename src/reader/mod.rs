@@ -66,7 +66,7 @@ pub use error::InputError;
 use grid::start::starts_among_lines;
 use input::Input;
 use json::parser::start_of_literal;
-use layout::{Above, Layout};
+use layout::{Above, Holder, Layout};
 use reading::Reading;
 use record::RawRecord;
 pub use record::{Field, Record, Skipped};
@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
     /// Accounts for the next piece of the input, whatever it is.
     fn step(&mut self) -> Result<(), InputError> {
         let input = &mut self.input;
-        let Some(layout) = &self.layout else {
+        let Some(layout) = &mut self.layout else {
             self.layout = Some(sniff::layout(input)?);
             return Ok(());
         };
@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
         let above = layout.above.get(self.passed).filter(|(line, _)| *line <= input.source.line());
         self.passed += usize::from(above.is_some());
         match (above, &layout.rows) {
-            _ if !input.entered.is_empty() => json::read_item(&layout.json, input)?,
+            _ if !input.entered.is_empty() => read_json(&mut layout.json, input, 0)?,
             // A broken record above it has taken this line with it.
             (Some((line, _)), _) if *line < input.source.line() => return Ok(()),
             (Some((_, Above::Title)), _) => input.skip_line(),
@@ -169,12 +169,28 @@ impl<'a> Reader<'a> {
             _ if (layout.dialect == Dialect::Grids || starts_among_lines(input))
                 && layout.grids.read_next(input) => {}
             _ => match input.source.head().and_then(|head| start_of_literal(&input.notation, head)) {
-                Some(start) => json::read_value(&layout.json, input, start)?,
+                Some(start) => read_json(&mut layout.json, input, start)?,
                 None => lines::read_next(layout, input),
             },
         }
         input.blanks = 0;
         Ok(())
+    }
+}
+
+/// Reads the value that lies `start` bytes ahead. If it has the first record, that settles the `holder`.
+fn read_json(holder: &mut Option<Holder>, input: &mut Input, start: usize) -> Result<(), InputError> {
+    if holder.is_none() {
+        *holder = sniff::json::holder(input, start)?;
+    }
+    let holder = match holder {
+        Some(holder) => holder,
+        None => &sniff::json::of_flags(&input.notation),
+    };
+    if input.entered.is_empty() {
+        json::read_value(holder, input, start)
+    } else {
+        json::read_item(holder, input)
     }
 }
 

@@ -98,8 +98,10 @@ pub(super) fn read_item(holder: &Holder, input: &mut Input) -> Result<(), InputE
 
 /// Whether the items of a large container are records, by its `start` or because it is a list where one `is_due`.
 fn has_records(holder: &Holder, notation: &Notation, start: JsonNode, is_due: bool) -> bool {
-    let is_board = || start.kind() == JsonKind::List && (is_due || start.key() == "board");
-    !start.0.is_empty() && (is_board() || holder.is_collection(notation, start))
+    match start.0.first().map(|first| first.kind) {
+        Some(JsonKind::List) => is_due || start.key() == "board" || holder.holds_records(notation, start),
+        kind => kind.is_some() && holder.is_collection(notation, start),
+    }
 }
 
 fn enter(input: &mut Input, has_records: bool) -> Result<(), InputError> {

@@ -32,7 +32,8 @@ impl Holder {
         let located = match self.locate(notation, node) {
             Some(located @ Located { entry: Ok(_), .. }) => located,
             _ if self.holds_records(notation, node) => {
-                let (is_list, are_due) = (!node.is_object(), self.is_collection(notation, node));
+                let is_list = !node.is_object();
+                let are_due = is_list || self.is_collection(notation, node);
                 for item in node.children() {
                     self.read(notation, sink, item, are_due && self.is_like_records(item, is_list));
                 }
@@ -85,6 +86,8 @@ impl Holder {
     fn locate<'a>(&self, notation: &Notation, node: JsonNode<'a>) -> Option<Located<'a>> {
         let is_item = node.key().is_empty();
         match self {
+            // A document may have many other numbers, and an error for each would take long.
+            Holder::Items if node.kind() == JsonKind::Bare && !board::is_board(notation, node) => None,
             Holder::Items => is_item.then(|| Located::only_in(notation, node)),
             Holder::Values(_) => (!node.is_object()).then(|| Located::only_in(notation, node)),
             Holder::Games => {
@@ -151,7 +154,7 @@ impl Holder {
     }
 
     /// Whether it has records at any depth.
-    fn holds_records(&self, notation: &Notation, node: JsonNode) -> bool {
+    pub fn holds_records(&self, notation: &Notation, node: JsonNode) -> bool {
         let has_any = self.is_collection(notation, node)
             || node.children().any(|item| self.holds_records(notation, item));
         has_any && !(matches!(self, Holder::Items | Holder::Values(_)) && board::is_misshapen(notation, node))

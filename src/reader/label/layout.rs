@@ -41,7 +41,7 @@ impl Labels {
         let mut found = vec![(Setting::Dialect, layout.dialect.to_string())];
         found.extend(match &layout.rows {
             Some(rows) => rows.placement.flag(&rows.sheet.names),
-            None => layout.json.flag(),
+            None => layout.json.as_ref().and_then(Holder::flag),
         });
         // Several columns are found by their names, and these flags would narrow them to one.
         if let [Labelled { key, meaning, .. }] = &self.columns[..] {

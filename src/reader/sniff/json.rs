@@ -1,58 +1,35 @@
 //! Where the records of JSON hold their boards, as the first of them shows it.
 
+use super::columns;
 use super::names::{BOARD_NAMES, is_other_name};
-use super::{MAX_LINES, columns};
 use crate::notation::error::Problem;
 use crate::notation::symbol::Notation;
-use crate::notation::{ParseError, line, vocabulary};
+use crate::notation::{ParseError, vocabulary};
 use crate::reader::error::InputError;
 use crate::reader::input::Input;
 use crate::reader::json::board::{self, is_attempt, is_board};
-use crate::reader::json::parser::{Interruption, Parser, budget, start_of_literal};
+use crate::reader::json::parser::{Interruption, Parser, budget};
 use crate::reader::json::records;
 use crate::reader::json::tree::{JsonKind, JsonNode};
 use crate::reader::layout::{Holder, Placement};
-use crate::reader::source::HEAD_BYTES;
 use crate::reader::{one, prose};
 
 /// With more boards than this, an object is a collection whatever else it holds.
 const MAX_RIVALS: usize = 8;
 
-/// That of the first record from the current line on. Of a large document, only the start is looked at.
-pub fn holder(input: &mut Input) -> Result<Holder, InputError> {
-    let (most, mut tried) = (budget(&input.notation), 0);
-    while tried < MAX_LINES && input.pass_empty_lines() && !input.source.has_kept_enough() {
-        let Input { notation, source, .. } = input;
-        let (number, head) = (source.line(), source.head().unwrap_or_default());
-        let is_last_try = head.len() > HEAD_BYTES || line::read(notation, head).is_ok();
-        if let Some(start) = start_of_literal(notation, head) {
-            let mut parser = Parser::new(source, start, most);
-            let (outcome, root) = (parser.value("".into(), 0), JsonNode(&parser.nodes));
-            let is_unfinished = matches!(outcome, Err(Interruption::Unfinished));
-            if is_unfinished && source.buffered().len() <= start + most {
-                source.fill();
-                continue;
-            }
-            // A broken line may have lost what tells its board from its other fields.
-            if !root.0.is_empty() && (outcome.is_ok() || is_unfinished || parser.line > number + 1) {
-                if let Some((holder, _)) = find(notation, root) {
-                    return holder.map_err(|error| InputError::Malformed(number, error));
-                }
-                // Whoever sent a mistyped board may be waiting for the answer.
-                let is_one_board =
-                    root.children().count() <= notation.game.cell_count() && is_attempt(notation, root);
-                if outcome.is_err() || is_one_board {
-                    break;
-                }
-                source.advance(parser.end - parser.rest.len(), parser.line - number);
-                tried += 1;
-                continue;
-            }
-        }
-        source.skip(1);
-        tried = if is_last_try { MAX_LINES } else { tried + 1 };
-    }
-    Ok(of_flags(&input.notation))
+/// That of the first record in the next value, which lies `start` bytes ahead. There is none if the value has no
+/// record, is broken, or has not all come. Of a large one, only the start is looked at.
+pub fn holder(input: &Input, start: usize) -> Result<Option<Holder>, InputError> {
+    let Input { notation, source, entered, .. } = input;
+    let mut parser = Parser::new(source, start, budget(notation));
+    let key = entered.last().map_or(Ok(Some("".into())), |&(mut bracket, _)| parser.next_item(&mut bracket));
+    let is_sound = match key.ok().flatten().map(|key| parser.value(key, entered.len())) {
+        Some(Err(Interruption::Unfinished)) => source.buffered().len() > start + budget(notation),
+        outcome => matches!(outcome, Some(Ok(()))),
+    };
+    let found =
+        (is_sound && !parser.nodes.is_empty()).then(|| find(notation, JsonNode(&parser.nodes))).flatten();
+    found.map(|(holder, _)| holder.map_err(|error| InputError::Malformed(source.line(), error))).transpose()
 }
 
 /// That which the flags give with nothing else to go by. A board's column may be a path: `input.board`.

@@ -5,7 +5,7 @@
 mod columns;
 mod grid;
 mod header;
-mod json;
+pub mod json;
 #[cfg(feature = "cli")]
 pub mod labels;
 pub mod moves;
@@ -43,25 +43,18 @@ pub(super) fn layout(input: &mut Input) -> Result<Layout, InputError> {
     let first = form.as_ref().and_then(|_| input.source.head()).unwrap_or_default().to_owned();
     let (dialect, rows) = form.map_or_else(|| sniffer.give_up(input), Ok)?;
     let notation = &input.notation;
-    let mut layout = Layout {
-        dialect,
-        above: sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet)),
-        has_blank_boards: match &rows {
-            Some(rows) => sheet::has_blank_boards(notation, rows, &first),
-            None => dialect == Dialect::Lines && !prose::shows_empties(notation, &first),
-        },
-        rows,
-        grids: GridStyle::default(),
-        json: json::of_flags(notation),
+    let above = sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet));
+    let has_blank_boards = match &rows {
+        Some(rows) => sheet::has_blank_boards(notation, rows, &first),
+        None => dialect == Dialect::Lines && !prose::shows_empties(notation, &first),
     };
-    if dialect == Dialect::Grids {
-        layout.grids = grid::style(input);
-    } else if layout.rows.is_none() && start_of_literal(notation, &first).is_some() {
-        layout.json = json::holder(input)?;
-    }
+    // Among other records, each literal stands alone.
+    let is_plain = !first.is_empty() && start_of_literal(notation, &first).is_none();
+    let json = is_plain.then(|| json::of_flags(notation));
+    let grids = if dialect == Dialect::Grids { grid::style(input) } else { GridStyle::default() };
     input.source.rewind();
     (input.count, input.blanks) = (None, 0);
-    Ok(layout)
+    Ok(Layout { dialect, above, has_blank_boards, rows, grids, json })
 }
 
 type Form = (Dialect, Option<Rows>);

@@ -78,7 +78,7 @@ fn a_bad_line_costs_only_itself() {
         ("", "id,position\n1,???\n2,XXX/OO./...", &["line 2*", OTHER]),
         ("", "board,note\nXO./.X./...,\"oops\nXXX/OO./...,\"fine\n", BOTH),
         ("", "{\"board\": \"XO./.X./...\"\n{\"board\": \"XXX/OO./...\"}", &["line 1*comma", OTHER]),
-        ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*no `board`", OTHER]),
+        ("", "{\"line\": 7, \"error\": \"x\"}\n{\"board\": \"XXX/OO./...\"}", &["line 1*not a board", OTHER]),
         ("", "[\"XO./.X./...\",\n\"oops\",\n\"XXX/OO./...\"]", &[BOARD, "line 2*", OTHER]),
         ("", "{\"board\": [\n{\"board\": \"XXX/OO./...\"}", &["line 1*", OTHER]),
         ("", "[['X','X',None],['X','X','X']]\nXXX/OO./...", &["line 1*2 rows", OTHER]),
@@ -432,6 +432,8 @@ fn a_board_on_one_line_does_not_wait_for_the_next() {
         assert!(reader.next().unwrap().unwrap().entry.is_ok());
         assert!(!reader.has_buffered_input());
     }
+    let mut reader = Reader::new(Game::TIC_TAC_TOE, Options::default(), b"{\"x\": 1}\n".chain(Dry));
+    assert!(reader.next().unwrap().unwrap().entry.is_err());
 }
 
 #[test]
@@ -441,6 +443,16 @@ fn a_large_document_accounts_for_its_items_as_a_small_one_does() {
     let records = read("", format!(r#"{{"about": "x", "cases": {{{bad}{good}{bad}}}}}"#));
     let errors: Vec<usize> = (0..records.len()).filter(|&at| records[at] != BOARD).collect();
     assert_eq!((records.len(), errors), (40_002, vec![0, 40_001]));
+}
+
+#[test]
+fn the_first_record_may_stand_late_in_a_large_document() {
+    let cases = format!(r#"["oops", {{"in": "{BOARD}", "n": 1}}, {{"in": "oops", "out": "{OTHER}"}}]"#);
+    let text = format!(r#"{{"weights": [{}0], "cases": {cases}}}"#, "0.123456789012345678,".repeat(60_000));
+    check(&[
+        ("", &text, &["line 1*", BOARD, "line 1*"]),
+        ("board=in", &text, &["line 1*", BOARD, "line 1*"]),
+    ]);
 }
 
 #[test]

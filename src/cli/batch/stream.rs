@@ -49,10 +49,14 @@ impl Stream {
                 return Ok(stream);
             }
             let timeout = if is_file || sample.records.is_empty() { None } else { patience(&stream) };
-            match stream.pieces.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
-                Ok(piece) => stream.arrived.get_mut().extend(piece?),
-                Err(RecvTimeoutError::Disconnected) => stream.is_whole = true,
-                Err(RecvTimeoutError::Timeout) => return Ok(stream),
+            // Each sample reads the start again, so a file doubles it in between.
+            let pieces = if is_file { 1 + stream.arrived.get_ref().len() / PIECE_BYTES } else { 1 };
+            for _ in 0..pieces {
+                match stream.pieces.recv_timeout(timeout.unwrap_or(Duration::MAX)) {
+                    Ok(piece) => stream.arrived.get_mut().extend(piece?),
+                    Err(RecvTimeoutError::Disconnected) => stream.is_whole = true,
+                    Err(RecvTimeoutError::Timeout) => return Ok(stream),
+                }
             }
         }
     }

@@ -224,6 +224,7 @@ fn json() {
         ("", r#"["XO "," X ","   "] ["XXX","OO ","   "]"#, BOTH),
         ("", r#"{"size": [3, 3], "tests": [{"in": "XO./.X./..."}, {"in": "XXX/OO./..."}]}"#, BOTH),
         ("", r#"{"one": ["XO./.X./...", true], "two": ["XXX/OO./...", true]}"#, BOTH),
+        ("", r#"{"loss": [0.0000000], "tests": ["XO./.X./...", "XXX/OO./..."]}"#, BOTH),
         ("", r#"{"XO./.X./...": true, "XXX/OO./...": true}"#, BOTH),
         ("", r#"{"boards": {"XO34X6789": {"state": "XO34X6789", "like": "XO34X6789|X23OX6789"}}}"#, &[BOARD]),
         ("", r#"{"board": "XO./.X./...", "game": "3x3k3", "moves": [[1,1],[1,2],[2,2]]}"#, &[BOARD]),

@@ -57,13 +57,15 @@ impl Collector {
         if self.is_collected(block) {
             return Ok(());
         }
-        let (task, folder) = (Task::backward(block), self.folder());
-        let (file, tally) = folder.open(task)?;
-        let draft = self.run.draft(&staging.table, &*staging.journal);
-        draft.publish(task, &mut |table| self.copy_values(block, pages_in(&file), table).map(|()| tally))?;
+        let task = Task::backward(block);
+        // The file is closed before it is freed, since Windows may refuse to replace one that is open.
+        let tally = {
+            let (file, tally) = self.folder().open(task)?;
+            let mut copy = |table: Extent| self.copy_values(block, pages_in(&file), table).map(|()| tally);
+            self.run.draft(&staging.table, &*staging.journal).publish(task, &mut copy)?;
+            tally
+        };
         self.stages[block] = Stage::Values(tally);
-        // Windows may refuse to replace a file that is open.
-        drop(file);
         self.free_around(block);
         Ok(())
     }

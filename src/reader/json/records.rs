@@ -32,11 +32,7 @@ impl Holder {
         let located = match self.locate(notation, node) {
             Some(located @ Located { entry: Ok(_), .. }) => located,
             _ if self.holds_records(notation, node) => {
-                let is_list = !node.is_object();
-                let are_due = is_list || self.is_collection(notation, node);
-                for item in node.children() {
-                    self.read(notation, sink, item, are_due && self.is_like_records(item, is_list));
-                }
+                self.read_items(notation, sink, node);
                 return false;
             }
             located if is_due && self.stands_alone(notation, node, located.is_some()) => {
@@ -51,6 +47,25 @@ impl Holder {
         };
         self.push(notation, sink, node, located);
         true
+    }
+
+    /// Accounts for the items of `node`, which holds records. So should all of a list, and the members of an object that
+    /// have the same keys as one that does.
+    fn read_items(&self, notation: &Notation, sink: &mut RecordSink, node: JsonNode) {
+        let is_collection = self.is_collection(notation, node);
+        let is_model = |&member: &JsonNode| member.is_object() && self.holds_records(notation, member);
+        let model = node.children().take_while(|_| node.is_object() && !is_collection).find(is_model);
+        for item in node.children() {
+            let is_twin =
+                |model: JsonNode| item.children().map(JsonNode::key).eq(model.children().map(JsonNode::key));
+            let is_peer = !node.is_object() || model.is_some_and(is_twin);
+            self.read(
+                notation,
+                sink,
+                item,
+                (is_peer || is_collection) && self.is_like_records(item, is_peer),
+            );
+        }
     }
 
     /// Adds the record that `node` is, and any that it holds in turn, as the nodes of a game's tree do.
@@ -160,13 +175,13 @@ impl Holder {
         has_any && !(matches!(self, Holder::Items | Holder::Values(_)) && board::is_misshapen(notation, node))
     }
 
-    /// Whether an `item` of a collection stands where a record should.
-    pub fn is_like_records(&self, item: JsonNode, is_in_list: bool) -> bool {
+    /// Whether an `item` of a collection stands where a record should. One that `is_peer` needs no likeness.
+    pub fn is_like_records(&self, item: JsonNode, is_peer: bool) -> bool {
         let is_empty_group =
             item.member("cases").is_some_and(|cases| cases.0.len() == 1 && !cases.is_scalar());
         match self {
             _ if is_empty_group || board::is_message(item) => false,
-            _ if is_in_list => true,
+            _ if is_peer => true,
             Holder::Values(kind) | Holder::Keys(kind) => item.kind() == *kind,
             Holder::Fields { .. } => item.children().any(|field| self.has_name(field.key())),
             Holder::Items | Holder::Games => false,

@@ -133,7 +133,7 @@ fn flagged(notation: &Notation, node: JsonNode) -> Option<Holder> {
 fn named<'a>(notation: &Notation, object: JsonNode<'a>) -> Option<JsonNode<'a>> {
     BOARD_NAMES.iter().enumerate().find_map(|(rank, name)| {
         let member = object.children().find(|member| member.key().trim().eq_ignore_ascii_case(name))?;
-        let is_collection = || member.children().any(|item| item.is_object() || is_board(notation, item));
+        let is_collection = || member.children().any(JsonNode::is_object) || has_boards(notation, member);
         let is_meant = || rank < 2 || prose::resembles_board(notation, &member.to_json());
         let is_open = !member.is_object() && !board::is_label(notation, member);
         (is_open && (is_board(notation, member) || !is_collection() && is_meant())).then_some(member)
@@ -185,12 +185,17 @@ fn cells_among(notation: &Notation, record: JsonNode) -> Option<Holder> {
     (matches!(placement, Placement::Parts(_)) && are_scalars).then(|| fields(names, placement, None))
 }
 
+/// Whether some item of `list` is a board, or was meant for one.
+fn has_boards(notation: &Notation, list: JsonNode) -> bool {
+    list.children().any(|item| is_board(notation, item) || is_attempt(notation, item))
+}
+
 /// Whether the name of `member` says that it is not the board, though it may look like one.
 fn is_beside_board(notation: &Notation, member: JsonNode) -> bool {
     let is_lookalike =
         || member.is_scalar() || member.is_flat_list() || board::is_rows_of_cells(notation, member);
-    let holds_boards =
-        || member.children().any(|item| is_board(notation, item) || is_attempt(notation, item));
     board::is_label(notation, member)
-        || is_other_name(member.key()) && is_lookalike() && (is_board(notation, member) || !holds_boards())
+        || is_other_name(member.key())
+            && is_lookalike()
+            && (is_board(notation, member) || !has_boards(notation, member))
 }

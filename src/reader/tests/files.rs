@@ -289,6 +289,12 @@ fn every_record_of_json_has_its_board_where_the_first_has() {
         ("", &lines(r#"{"config": {"rows": 3},"#, r#""cases": [{"rows": "2"}]}"#), &[OTHER]),
         ("", &lines(r#"{"example": "1","#, r#""cases": [{"in": "2"}]}"#), &["line 1*no record", OTHER]),
         ("board=input.b", &lines(r#"{"input": {"a": "2", "b": "1"}}"#, r#"{"input": {"b": "2"}}"#), BOTH),
+        (
+            "",
+            &lines(r#"{"a": {"case": {"in": "oops"}},"#, r#""b": {"case": {"in": "2"}}}"#),
+            &["line 1*", OTHER],
+        ),
+        ("", &lines(r#"{"input": ["XQ./.X./..."]}"#, r#"{"input": ["2"]}"#), &["line 1*`Q`", OTHER]),
         // A board that stands alone is plain among any records.
         ("", &lines(r#"{"bord": "1"}"#, r#"{"board": "2"}"#), BOTH),
         ("", &lines(r#"{"in": "1"}"#, r#"["XXX", "OO ", "   "]"#), BOTH),

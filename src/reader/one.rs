@@ -112,18 +112,20 @@ fn read_line(input: &mut Input) -> Result<(), InputError> {
         sink.push(RawRecord::new(number, board::only_in(notation, JsonNode(&parser.nodes)).0));
         let (length, lines) = parser.commit(notation, sink);
         source.advance(length, lines);
-        // Such things as `dtype=int8)` may follow.
-        input.skip_line();
+        // Such things as `dtype=int8)` may follow, but a second board must not be lost.
+        if source
+            .peek(0)
+            .is_some_and(|rest| !rest.contains(['[', '{']) && !prose::resembles_board(notation, rest))
+        {
+            source.skip(1);
+        }
         return Ok(());
     }
     let Some(text) = source.peek(0) else { return Ok(()) };
     let among_words = || SEPARATORS.into_iter().find_map(|it| among_words(notation, number, text, it));
     if !prose::is_comment(notation, text) {
-        match line::read(notation, text)
-            .ok()
-            .map(|entry| RawRecord::new(number, Ok(entry)))
-            .or_else(among_words)
-        {
+        let whole = line::read(notation, text).ok().map(|entry| RawRecord::new(number, Ok(entry)));
+        match whole.or_else(among_words) {
             Some(record) => sink.push(record),
             None if prose::is_empty_row(text) || prose::is_remark(notation, text, true) => {}
             None => sink.push(RawRecord::new(number, Err(why_no_board(notation, text)))),

@@ -122,6 +122,11 @@ fn tables() {
         ("game=2x2k2", "a1,a2,b1,b2\n0,1,0,0", &[".X/.."]),
         ("", "id,start,ok\n100000000,XO..X....,1\n2,XXXOO....,0", BOTH),
         ("", "board,ok\n\"[\"\"XO \"\",\"\" X \"\",\"\"   \"\"]\",1\n\"XXX\nOO.\n...\",1", BOTH),
+        (
+            "",
+            "board;ok\n[XO., .X., ...] [XXX, OO., ...];1\n[XO., .X., ...] XQX/OO./...;1",
+            &["line 2*", "line 3*"],
+        ),
         ("", "top,middle,bottom,ok\nXO.,.X.,...,true\nXXX,OO.,...,true", BOTH),
         ("", "| board | ok |\n|---|---|\n| XO./.X./... | yes |\n| XXX/OO./... | yes |", BOTH),
         ("", numbers, &["fatal: line 1*columns 1 to 10"]),

@@ -206,7 +206,7 @@ impl Generator {
 /// # let folder = tempfile::tempdir()?;
 /// # let path = folder.path().join("4x5k4-gravity.opening.table");
 /// let generated = noughts::Generator::new("4x5k4-gravity".parse()?).plies(6).write(&path)?;
-/// assert_eq!((generated.stats.positions, generated.stats.kept_plies), (3_945_711, Some(6)));
+/// assert_eq!(generated.stats.count.positions, 3_945_711);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]

@@ -76,8 +76,11 @@ pub(super) fn read_item(holder: &Holder, input: &mut Input) -> Result<(), InputE
             let (length, lines) = parser.commit(notation, sink);
             source.advance(length, lines);
             *bracket = next;
-            if read.is_none() && entered.pop().is_some() && entered.is_empty() {
-                read_rest_of_line(input, Fields::default());
+            if read.is_none() {
+                entered.pop();
+                if entered.is_empty() {
+                    read_rest_of_line(input, Fields::default());
+                }
             }
         }
         (Err(Interruption::Unfinished), Some(at_bracket)) if parser.end > most => {

@@ -35,11 +35,11 @@ impl Holder {
                 self.read_items(notation, sink, node);
                 return false;
             }
-            located if is_due && self.stands_alone(notation, node, located.is_some()) => {
-                Located::only_in(notation, node)
-            }
-            Some(located) if is_due || self.is_record(notation, node) => located,
-            None if is_due => Located { entry: Err(self.why_none(notation, node)), parts: smallvec![] },
+            located if is_due => self
+                .lone_board(notation, node, located.is_some())
+                .or(located)
+                .unwrap_or_else(|| Located { entry: Err(self.why_none(notation, node)), parts: smallvec![] }),
+            Some(located) if self.is_record(notation, node) => located,
             _ => {
                 sink.skip(node.line(), board::hides_one(notation, node));
                 return false;
@@ -112,13 +112,10 @@ impl Holder {
                 .then(|| Located { entry: one::read_field(notation, node.key()), parts: smallvec![] }),
             Holder::Fields { names, placement, inner } => {
                 // A list of nothing but lists is no row, and cells would make a board even when shifted.
-                let is_row = || {
-                    node.children().any(JsonNode::is_scalar)
-                        && (matches!(placement, Placement::Board(_))
-                            || node.children().count() == names.len())
-                };
+                let is_row = node.children().any(JsonNode::is_scalar)
+                    && (matches!(placement, Placement::Board(_)) || node.children().count() == names.len());
                 let field = |&at: &usize| match node.children().nth(at).filter(|it| it.key() == names[at]) {
-                    field if names[at].is_empty() => field.filter(|_| is_row()),
+                    field if names[at].is_empty() => field.filter(|_| is_row),
                     field => field.or_else(|| node.member(&names[at])),
                 };
                 let parts: SmallVec<[JsonNode; 1]> =
@@ -139,12 +136,17 @@ impl Holder {
         }
     }
 
-    /// Whether `node`, which is unlike the first record, has just one board, under a key that the layout does not give
-    /// to something else. With flags, only their place counts.
-    fn stands_alone(&self, notation: &Notation, node: JsonNode, has_place: bool) -> bool {
-        let (entry, part) = board::only_in(notation, node);
-        let is_open = !node.is_object() || !has_place && !self.has_name(part.key());
-        entry.is_ok() && is_open && notation.options.entry_columns().is_none()
+    /// The one board of `node`, which is unlike the first record, if the layout does not give its key to something
+    /// else. With flags, only their place counts.
+    fn lone_board<'a>(
+        &self,
+        notation: &Notation,
+        node: JsonNode<'a>,
+        has_place: bool,
+    ) -> Option<Located<'a>> {
+        let lone = notation.options.entry_columns().is_none().then(|| Located::only_in(notation, node))?;
+        let is_open = !node.is_object() || !has_place && !self.has_name(lone.parts[0].key());
+        (lone.entry.is_ok() && is_open).then_some(lone)
     }
 
     fn has_name(&self, key: &str) -> bool {

@@ -4,6 +4,7 @@ mod boards;
 mod damage;
 mod files;
 mod invariants;
+mod json;
 mod moves;
 mod properties;
 mod readings;
@@ -28,6 +29,8 @@ impl Terms for Flags {
 
 /// The board that most examples spell.
 const BOARD: &str = "XO./.X./...";
+const OTHER: &str = "XXX/OO./...";
+const BOTH: &[&str] = &[BOARD, OTHER];
 
 /// The game with this name, or tic-tac-toe if it has none.
 fn game(name: &str) -> Game {

@@ -42,7 +42,7 @@ impl Reading {
             option.replace(value.parse().ok()?).is_none().then_some(())
         }
         let is_fit_for_hint = value.len() < 64
-            && !value.contains(|char: char| char.is_control() || "{}\u{fffd}".contains(char));
+            && !value.contains(|char: char| char.is_control() || "{}\"\u{fffd}".contains(char));
         let mut new = is_fit_for_hint.then(|| self.clone())?;
         let options = &mut new.options;
         match setting {

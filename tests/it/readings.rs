@@ -211,6 +211,8 @@ fn advice_on_a_file_works() {
         "x,mask\n16514,4432406265987\n128,268517376\n",
         "x,mask\n13194139533440,13228499272576\n13194407968768,13194407985155\n",
         "id,board\n1,X....\n2,XO...\n",
+        // A stray quote is no player.
+        &format!("{}...X\"..\n", "......./".repeat(5)).repeat(2),
         // A plane for each player.
         &format!("{}{}1\n", "0,".repeat(41), "1,".repeat(43)).repeat(2),
     ] {
@@ -289,6 +291,21 @@ fn a_program_that_waits_for_each_answer_gets_it() {
     }
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
+}
+
+#[test]
+fn such_a_program_may_start_with_a_board_that_cannot_be_read() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["check", "--json"]);
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut answers) =
+        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
+    for (board, answer) in [("X.../..../..../....", "found 4 rows"), ("X../.../...", r#""valid":true"#)] {
+        writeln!(input, r#"{{"board": "{board}"}}"#).unwrap();
+        assert!(answers.next().unwrap().unwrap().contains(answer));
+    }
+    drop(input);
+    assert_eq!(child.wait().unwrap().code(), Some(2));
 }
 
 #[test]

@@ -66,6 +66,7 @@ impl Trial {
     }
 
     pub(super) fn add_unreadable(&mut self, problem: impl Display, error: &ParseError) {
+        self.records += 1;
         self.add_problem(problem, |reading| rivals::of_error(reading, error));
     }
 
@@ -78,7 +79,7 @@ impl Trial {
         if self.unreadable < 8 {
             self.leads.extend(leads(&self.reading));
         }
-        (self.records, self.bad, self.unreadable) = (self.records + 1, self.bad + 1, self.unreadable + 1);
+        (self.bad, self.unreadable) = (self.bad + 1, self.unreadable + 1);
     }
 
     /// Whether no further verdict matters.

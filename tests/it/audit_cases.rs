@@ -69,6 +69,10 @@ fn a_spelling_with_several_meanings_gets_a_question_that_says_how_each_fares() {
             audit(&content, flags).exits(0);
         }
     }
+    // Each cell wins at once, but the numbers could as well be scores.
+    let cells = "board,label\nXO./XO./...,7\nOO./.../XX.,9\n";
+    audit(cells, "").fails_with("try --label move (0 of 2 wrong) or --label score");
+    audit(cells, "--label move").exits(0);
 }
 
 #[test]

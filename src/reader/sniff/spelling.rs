@@ -15,8 +15,6 @@ use crate::reader::record::RawRecord;
 
 pub struct Spelling {
     game: Game,
-    /// Whether a flag says how moves are written.
-    has_move_format: bool,
     /// The labels that say something.
     texts: Vec<String>,
     /// Those of them that are whole numbers.
@@ -35,13 +33,7 @@ impl Spelling {
             symbols: reading.options.symbols.clone(),
             ..Wording::default()
         };
-        let spelling = Spelling {
-            game: reading.game,
-            has_move_format: wording.move_format.is_some(),
-            texts,
-            numbers,
-            wording,
-        };
+        let spelling = Spelling { game: reading.game, texts, numbers, wording };
         Spelling { wording: spelling.refined(), ..spelling }
     }
 
@@ -118,11 +110,7 @@ impl Spelling {
             Value => !is_yes_or_no && !self.wording.is_signed && !self.has(|words| words.ends_with(" won")),
             Score => self.numbers.iter().any(|number| number.unsigned_abs() > 1),
             _ if !self.is_most(self.numbers.len()) => true,
-            // Without gravity a bare number is no usual way to write a move.
-            _ => {
-                let is_move = self.wording.is_signed && self.numbers.iter().all(could_be_move);
-                is_move && (self.game.has_gravity() || self.has_move_format)
-            }
+            _ => self.wording.is_signed && self.numbers.iter().all(could_be_move),
         };
         let possible = Meaning::FLAGGED.into_iter().filter(is_possible);
         let counts: Vec<(Meaning, usize)> =

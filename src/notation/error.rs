@@ -84,6 +84,7 @@ impl Hinted for ParseError {
             Problem::MovesForBoard { .. } => {
                 Some("games need {moves}, or in a file {moves_column}".to_owned())
             }
+            Problem::GameOrColumns(_) => Some("choose with {dialect=lines} or {dialect=csv}".to_owned()),
             Problem::TwoBoards(..) => Some("choose with {board_column}".to_owned()),
             Problem::ExtraCells { game, first, last } if last - first + 1 < 2 * game.cell_count() => {
                 Some("choose with {cell_columns}".to_owned())
@@ -103,6 +104,8 @@ pub enum Problem {
     NotABoard(Box<str>),
     #[error("{} looks like a list of moves, not like a board", Escaped::quoted(.text))]
     MovesForBoard { text: Box<str>, first: usize, last: usize },
+    #[error("{} could be one game, or a game of one move with labels beside it", Escaped::quoted(.0))]
+    GameOrColumns(Box<str>),
     #[error("{} is too long: {what} may have at most {} {unit}", Escaped::quoted(.text), Thousands(*.most as u64))]
     TooLong { text: Box<str>, what: &'static str, most: usize, unit: &'static str },
     #[error(

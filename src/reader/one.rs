@@ -55,7 +55,7 @@ impl<'de> Deserialize<'de> for Board {
 
 /// Reads a board that is the whole of a field or a string. It may be a literal, or a grid among words.
 pub fn read_field(notation: &Notation, text: &str) -> Result<InputEntry, ParseError> {
-    if !notation.is_nested && (text.trim_start().starts_with(['[', '{', '(']) || text.contains('\n')) {
+    if !notation.is_nested && (start_of_literal(notation, text).is_some() || text.contains('\n')) {
         return read(notation.nested(), text);
     }
     match line::read(notation, text) {

@@ -208,11 +208,13 @@ impl Holder {
     }
 }
 
-/// The game that `list` records with an item for each move, if the options say how moves are written.
+/// The game that `list` records with an item for each move, if the options speak of moves.
 pub fn game(notation: &Notation, list: JsonNode) -> Option<InputEntry> {
-    let (game, format) = (notation.game, notation.options.move_format?);
-    let first = list.children().next().filter(|_| list.kind() == JsonKind::List && list.key().is_empty())?;
+    let (game, format) = (notation.game, notation.options.move_format);
+    let are_expected = format.is_some() || notation.options.moves_column.is_some();
+    let is_item = list.kind() == JsonKind::List && list.key().is_empty();
+    let first = list.children().next().filter(|_| are_expected && is_item)?;
     // In a list of games the first item is several moves, or a number far off the board.
-    parse_move(game, &first.to_json(), Some(format)).ok().filter(|first| is_on_board(game, first))?;
-    parse_moves(game, &list.to_json(), Some(format)).ok().map(InputEntry::Moves)
+    parse_move(game, &first.to_json(), format).ok().filter(|first| is_on_board(game, first))?;
+    parse_moves(game, &list.to_json(), format).ok().map(InputEntry::Moves)
 }

@@ -147,7 +147,8 @@ fn find_rows(notation: &Notation, texts: &[&str]) -> Option<Range<usize>> {
     let is_row = |text: &&str| {
         let cells = row_cells(notation, text, Padding::Loose);
         let is_name = matches!(text.as_bytes(), [b'b' | b'B' | b'e' | b'E', b'0'..=b'9', ..]);
-        cells.len() == notation.width && cells.iter().all(Token::is_known) && !is_name
+        let is_decimal = text.contains('.') && text.trim().parse::<f64>().is_ok();
+        cells.len() == notation.width && cells.iter().all(Token::is_known) && !is_name && !is_decimal
     };
     let found: Vec<_> = runs(texts, is_row).into_iter().filter(|run| run.len() >= notation.height).collect();
     match &found[..] {

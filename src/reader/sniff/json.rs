@@ -4,7 +4,7 @@ use super::columns;
 use super::names::{BOARD_NAMES, is_other_name};
 use crate::notation::error::Problem;
 use crate::notation::symbol::Notation;
-use crate::notation::{ParseError, vocabulary};
+use crate::notation::{ParseError, parse_moves, vocabulary};
 use crate::reader::error::InputError;
 use crate::reader::input::Input;
 use crate::reader::json::board::{self, is_attempt, is_board};
@@ -120,6 +120,10 @@ fn flagged(notation: &Notation, node: JsonNode) -> Option<Holder> {
         let path = &notation.options.board_column.as_ref()?.0;
         return path.split('.').try_fold(node, JsonNode::member).map(|_| of_flags(notation));
     };
+    // As with a line of moves, the first column of `[4, 4, 5]` is all of it.
+    if placement == Some(Placement::Moves(vec![0])) && lists_moves(notation, node) {
+        return Some(Holder::Games);
+    }
     let is_row = |placement: &Placement| match placement {
         _ if !node.is_object() && !members.iter().any(|member| member.is_scalar()) => false,
         Placement::Board(at) => !members[*at].is_object(),
@@ -127,6 +131,16 @@ fn flagged(notation: &Notation, node: JsonNode) -> Option<Holder> {
         Placement::Moves(_) => true,
     };
     placement.filter(is_row).map(|placement| fields(names, placement, None))
+}
+
+/// Whether the first item of `list` and most of its items are one move each.
+fn lists_moves(notation: &Notation, list: JsonNode) -> bool {
+    let moves = |item: JsonNode| parse_moves(notation.game, &item.to_json(), notation.options.move_format);
+    let are_moves: Vec<bool> =
+        list.children().map(|item| moves(item).is_ok_and(|it| it.len() == 1)).collect();
+    !list.is_object()
+        && are_moves.first() == Some(&true)
+        && 2 * are_moves.iter().filter(|&&is_move| is_move).count() > are_moves.len()
 }
 
 /// The member whose key says that it is the board.

@@ -28,7 +28,7 @@ use super::source::HEAD_BYTES;
 use super::{count, prose};
 use crate::notation::split::split;
 use crate::notation::symbol::Notation;
-use crate::notation::{Dialect, line};
+use crate::notation::{Dialect, ParseError, line};
 
 /// How many titles may stand above the first record.
 const MAX_TITLES: usize = 20;
@@ -39,11 +39,12 @@ const MAX_LINES: usize = 64;
 pub(super) fn layout(input: &mut Input) -> Result<Layout, InputError> {
     let mut sniffer = Sniffer::default();
     input.source.keep();
-    let form = sniffer.find_record(input);
+    let form =
+        sniffer.find_record(input).map_err(|error| InputError::Malformed(input.source.line(), error))?;
     let first = form.as_ref().and_then(|_| input.source.head()).unwrap_or_default().to_owned();
     let (dialect, rows) = form.map_or_else(|| sniffer.give_up(input), Ok)?;
     let notation = &input.notation;
-    let above = sniffer.into_above(notation, rows.as_ref().map(|rows| &rows.sheet));
+    let above = sniffer.into_above(notation, &first, rows.as_ref().map(|rows| &rows.sheet));
     let has_blank_boards = match &rows {
         Some(rows) => sheet::has_blank_boards(notation, rows, &first),
         None => dialect == Dialect::Lines && !prose::shows_empties(notation, &first),
@@ -71,14 +72,14 @@ struct Sniffer {
 }
 
 impl Sniffer {
-    fn find_record(&mut self, input: &mut Input) -> Option<Form> {
+    fn find_record(&mut self, input: &mut Input) -> Result<Option<Form>, ParseError> {
         let named = input.notation.options.dialect;
         while self.unknown.len() < MAX_LINES && input.pass_empty_lines() && !input.source.has_kept_enough() {
             let (line, head) = (input.source.line(), input.source.head().unwrap_or_default());
             let is_json = head.starts_with('{')
                 || head.len() > HEAD_BYTES && start_of_literal(&input.notation, head).is_some();
             if named.is_none_or(|named| named == Dialect::Json) && is_json {
-                return Some((Dialect::Json, None));
+                return Ok(Some((Dialect::Json, None)));
             }
             let Some(text) = input.source.peek(0).map(str::to_owned) else { break };
             let is_under_words = self.unknown.last().is_some_and(|(above, words)| {
@@ -97,14 +98,14 @@ impl Sniffer {
                 self.above.push((line, Above::Header));
                 Header::declare(&mut self.header, line, &text);
             } else if let Some(rows) = self.header.as_ref().and_then(|header| header.over(input, &text)) {
-                return Some((Dialect::Csv, Some(rows)));
+                return Ok(Some((Dialect::Csv, Some(rows))));
             } else if self.header.as_ref().is_some_and(|header| header.claims(&input.notation, &text)) {
                 self.unknown.push((line, text));
             } else if count::read(input) {
                 self.above.push((line, Above::Count));
                 continue;
-            } else if !is_padded_title && let Some(form) = recognise(input, &text) {
-                return Some(form);
+            } else if !is_padded_title && let Some(form) = recognise(input, &text)? {
+                return Ok(Some(form));
             } else if prose::is_empty_row(&text) {
                 self.above.push((line, Above::Header));
             } else {
@@ -116,7 +117,7 @@ impl Sniffer {
             input.source.skip(1);
             input.blanks = 0;
         }
-        None
+        Ok(None)
     }
 
     /// The form of an input whose start has no record that can be read.
@@ -157,8 +158,8 @@ impl Sniffer {
         }
     }
 
-    /// The lines that are no records, now that the records are known to be rows of `sheet`, or none.
-    fn into_above(mut self, notation: &Notation, sheet: Option<&Sheet>) -> Vec<(u64, Above)> {
+    /// The lines that are no records, now that the `first` record is known, and the `sheet` if it is a row of one.
+    fn into_above(mut self, notation: &Notation, first: &str, sheet: Option<&Sheet>) -> Vec<(u64, Above)> {
         let header = self.header.as_ref();
         let (is_used, mut is_damaged) = (sheet.is_some_and(|sheet| sheet.has_header), false);
         for (count, (line, text)) in self.unknown.iter().enumerate() {
@@ -168,7 +169,10 @@ impl Sniffer {
             }
             // Only the header under it can show that `OXO results` is a title.
             let is_above_header = header.is_some_and(|header| *line < header.line && header.is_telling);
-            let is_like_rows = sheet.is_some_and(|sheet| !is_used && sheet.has_columns() && sheet.fits(text));
+            let is_like_rows = is_like_record(notation, text, first)
+                || sheet.is_some_and(|sheet| {
+                    !is_used && sheet.has_columns() && text.contains(sheet.separator) && sheet.fits(text)
+                });
             let is_title = prose::is_padded_title(notation, text)
                 || is_above_header && prose::has_word(text)
                 || is_title(notation, text) && !is_like_rows && (!is_damaged || prose::is_caption(text));
@@ -183,12 +187,12 @@ impl Sniffer {
 /// The form whose first record is the current line, `text`.
 ///
 /// Only a line that cannot be a whole record waits for the lines after it.
-fn recognise(input: &mut Input, text: &str) -> Option<Form> {
+fn recognise(input: &mut Input, text: &str) -> Result<Option<Form>, ParseError> {
     let (named, is_flagged) =
         (input.notation.options.dialect, input.notation.options.entry_columns().is_some());
     let allows = |dialect| named.is_none_or(|named| named == dialect);
     if !is_flagged && allows(Dialect::Grids) && starts_here(input, sheet::is_row) {
-        return Some((Dialect::Grids, None));
+        return Ok(Some((Dialect::Grids, None)));
     }
     // With a board in brackets and a label after it, a line is a row if the options count its columns.
     let has_fields =
@@ -197,10 +201,10 @@ fn recognise(input: &mut Input, text: &str) -> Option<Form> {
         && !prose::is_bracketed_title(text)
         && !(is_flagged && !text.contains('{') && has_fields());
     if is_literal && named != Some(Dialect::Csv) {
-        return Some((named.unwrap_or(Dialect::Json), None));
+        return Ok(Some((named.unwrap_or(Dialect::Json), None)));
     }
     if allows(Dialect::Csv) && header::numbers_the_columns(input, text) {
-        return None;
+        return Ok(None);
     }
     if !is_flagged && line::read(&input.notation, text).is_ok() {
         // Nothing but separators is the empty board only among boards that leave their empty cells blank.
@@ -208,13 +212,13 @@ fn recognise(input: &mut Input, text: &str) -> Option<Form> {
             prose::shows_empties(&input.notation, next) || line::read(&input.notation, next).is_err()
         };
         let is_gap = prose::is_empty_row(text) && input.source.peek(1).is_some_and(shows_more);
-        return (!is_gap).then_some((named.unwrap_or(Dialect::Lines), None));
+        return Ok((!is_gap).then_some((named.unwrap_or(Dialect::Lines), None)));
     }
-    let rows = sheet::of_first_row(input, text)?;
+    let Some(rows) = sheet::of_first_row(input, text)? else { return Ok(None) };
     let is_words =
         !is_flagged && matches!(rows.placement, Placement::Board(_)) && rows.sheet.separator == ' ';
     let dialect = named.unwrap_or(if is_words { Dialect::Lines } else { Dialect::Csv });
-    Some((dialect, (dialect == Dialect::Csv || dialect == Dialect::Lines && !is_words).then_some(rows)))
+    Ok(Some((dialect, (dialect == Dialect::Csv || dialect == Dialect::Lines && !is_words).then_some(rows))))
 }
 
 /// Whether `text` is spelled as a title, and not as a record that is damaged.
@@ -226,6 +230,13 @@ fn is_title(notation: &Notation, text: &str) -> bool {
     let is_numbers = text.trim_start().starts_with(|char: char| char.is_ascii_digit())
         && (notation.options.entry_columns().is_some() || !prose::has_word(text));
     !(is_cells || is_numbers || prose::is_labelled(text)) && prose::is_prose(notation, text)
+}
+
+/// Whether `text` is about as long as a `record`, and is mostly cells, of which it lacks no more than one.
+fn is_like_record(notation: &Notation, text: &str, record: &str) -> bool {
+    let cells = || notation.characters(text).iter().filter(|token| token.is_known()).count();
+    text.len().abs_diff(record.len()) <= 2
+        && cells() >= (text.len() / 2).max(notation.game.cell_count().max(5) - 1)
 }
 
 /// Whether `text`, which follows a title or a header, is a rule. It may be the empty board only where the

@@ -39,10 +39,10 @@ pub fn of_row(notation: &Notation, line: &str) -> Result<Option<Rows>, ParseErro
 }
 
 /// The same for the current line, `text`. The lines below show whether a list of moves is one field or several.
-pub fn of_first_row(input: &mut Input, text: &str) -> Option<Rows> {
-    let is_one_field = has_moves_alone(&input.notation, text) && !starts_table_of_games(input, text);
-    let rows = of_fields(&input.notation, text, is_one_field).ok()??;
-    (rows.has_entry(&input.notation, text) && !may_be_shifted(input, &rows, text)).then_some(rows)
+pub fn of_first_row(input: &mut Input, text: &str) -> Result<Option<Rows>, ParseError> {
+    let is_one_field = has_moves_alone(&input.notation, text) && !starts_table_of_games(input, text)?;
+    let rows = of_fields(&input.notation, text, is_one_field).unwrap_or_default();
+    Ok(rows.filter(|rows| rows.has_entry(&input.notation, text) && !may_be_shifted(input, rows, text)))
 }
 
 /// Whether the field before the cells in `text` may be a mistyped cell, since the row below has one there. The last
@@ -121,8 +121,8 @@ fn has_moves_alone(notation: &Notation, line: &str) -> bool {
 }
 
 /// Whether `text`, such as `2 3 1`, is a game of one move and its labels, and not a game of three moves. It is if a
-/// row below has a string of moves, or if all have the same two or three fields.
-fn starts_table_of_games(input: &mut Input, text: &str) -> bool {
+/// row below has a string of moves. If all rows have the same two or three numbers, only a flag can tell.
+fn starts_table_of_games(input: &mut Input, text: &str) -> Result<bool, ParseError> {
     let Input { notation, source, .. } = input;
     let count = |line: &str| line.split(SEPARATORS).filter(|field| !field.is_empty()).count();
     let (fields, moves) = (count(text), parse_moves(notation.game, text, notation.options.move_format));
@@ -130,15 +130,20 @@ fn starts_table_of_games(input: &mut Input, text: &str) -> bool {
         || fields < 2
         || !moves.is_ok_and(|moves| moves.len() == fields)
     {
-        return false;
+        return Ok(false);
     }
     for ahead in 1..=MAX_LINES {
         match source.peek(ahead) {
             Some(below) if prose::is_empty_row(below) || prose::is_comment(notation, below) => {}
-            Some(below) if count(below) != fields => return false,
-            Some(below) if !has_moves_alone(notation, below) => return true,
+            Some(below) if count(below) != fields => return Ok(false),
+            Some(below) if !has_moves_alone(notation, below) => return Ok(true),
             _ => {}
         }
     }
-    fields <= 3 && !text.contains(['"', '['])
+    let may_be_table =
+        fields <= 3 && !text.contains(|char: char| char.is_alphabetic() || "\"[".contains(char));
+    match notation.options.dialect {
+        None if may_be_table => Err(Problem::GameOrColumns(text.into()).into()),
+        _ => Ok(may_be_table),
+    }
 }

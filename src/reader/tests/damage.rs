@@ -17,7 +17,7 @@ struct Form {
 const SLASHED: [&str; 3] = [".", "", "/"];
 
 #[rustfmt::skip]
-const FORMS: [Form; 28] = [
+const FORMS: [Form; 30] = [
     Form { frame: ["", "{}", "\n", "\n"], cells: SLASHED },
     Form { frame: ["Some boards\n", "{} true", "\n", "\n"], cells: [".", "", ""] },
     Form { frame: ["", "{}", "\n\n", "\n"], cells: [".", "", "\n"] },
@@ -31,6 +31,8 @@ const FORMS: [Form; 28] = [
     Form { frame: ["", "{} 1", "\n", "\n"], cells: ["0", "", ""] },
     Form { frame: ["start,ok\n", "{},1", "\n", "\n"], cells: ["0", "", ""] },
     Form { frame: ["", "{}\tongoing", "\n", "\n"], cells: ["b", "", ""] },
+    Form { frame: ["", "{} true", "\n", "\n"], cells: ["b", "", ""] },
+    Form { frame: ["", "Board 1: {}", "\n", "\n"], cells: ["0", "", ""] },
     Form { frame: ["", "{};draw", "\n", "\n"], cells: ["0", ";", ";"] },
     Form { frame: ["a,b,c,d,e,f,g,h,i,y\n", "{},1", "\n", "\n"], cells: ["0", ",", ","] },
     Form { frame: ["", "7,{},true", "\n", "\n"], cells: SLASHED },

@@ -40,6 +40,13 @@ fn records_are_found_at_any_depth() {
         ),
         ("board=b", r#"[{"a": "XO./.X./...", "b": "XXX/OO./..."}]"#, &[OTHER]),
         ("moves=moves", r#"{"board": "XO./.X./...", "moves": [[1,1],[1,2],[2,2]]}"#, &["3 moves"]),
+        ("moves=1", "[[1,1]]\n[[1,1],[2,2]]", &["1 moves", "2 moves"]),
+        ("game=connect-four moves=1", "[4, 4, 5]\n[4, 3]", &["3 moves", "2 moves"]),
+        ("game=connect-four moves=1", "[[4, 4, 5], [4, 3]]", &["3 moves", "2 moves"]),
+        ("game=connect-four moves=1", "[4, \"?\", 5]\n[4, 3]", &["line 1*", "2 moves"]),
+        ("game=connect-four moves=1", "[4453, 2]\n[4, 1]", &["4 moves", "1 moves"]),
+        ("game=connect-four moves=1", "[[4, 4, 5], 2]\n[[4], 1]", &["3 moves", "1 moves"]),
+        ("", r#"{"input": "board = [\"XO \",\" X \",\"   \"]", "output": "True"}"#, &[BOARD]),
         (
             "",
             r#"{"XO  X    ": {"8": 0.5}, "XXXOO    ": {"8": 0}, "X ": {"1": 0}}"#,

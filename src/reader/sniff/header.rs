@@ -31,11 +31,11 @@ impl Header {
             notation.options.entry_columns().map(|flag| flag.1).filter(|columns| columns.needs_header());
         // The name of the only column may have spaces in it.
         let whole = || Sheet { separator: WHOLE_LINE, names: vec![text.trim().to_owned()], ..bare_sheet("") };
-        let bare =
-            if flagged.is_some_and(|columns| columns.positions(&[text]).is_ok()) { whole() } else { bare };
+        let has_flagged = |names: &[&str]| flagged.is_some_and(|columns| columns.positions(names).is_ok());
+        let bare = if !has_flagged(&texts(&bare.names)) && has_flagged(&[text]) { whole() } else { bare };
         let is_entry =
             |name: &str| BOARD_NAMES.contains(&name) || matches!(name, "moves" | "move1" | "move_1");
-        let is_telling = flagged.is_some_and(|columns| columns.positions(&texts(&bare.names)).is_ok())
+        let is_telling = has_flagged(&texts(&bare.names))
             || counts_up(&bare.names, notation.game.cell_count().max(4))
             || columns::by_names(notation, &texts(&bare.names)).is_some()
             || bare.names.iter().any(|name| is_entry(&plain_name(name)));
@@ -105,14 +105,14 @@ impl Header {
         }
     }
 
-    /// Whether `text`, which is no row that can be read, is surely a damaged one.
+    /// Whether `text`, which shows no board, is surely one of its rows, damaged or empty.
     pub fn claims(&self, notation: &Notation, text: &str) -> bool {
         let is_header_too = || Header::of(notation, 0, text).is_some_and(|other| other.is_telling);
         let Header { bare, is_telling, .. } = self;
         // No title has a name for each cell.
         let is_wide = bare.names.len() >= notation.game.cell_count().max(4);
         let is_alike = *is_telling && bare.fits(text) || is_wide && text.contains(bare.separator);
-        bare.has_columns() && is_alike && !prose::is_empty_row(text) && !is_header_too()
+        bare.has_columns() && is_alike && !is_header_too()
     }
 }
 

@@ -174,6 +174,10 @@ fn tables() {
         ("", "a draw;[1.0, -1.0, 0.0, 0.0, 0.0, 1.0, -1.0, 1.0, 0.0]", &["XO./..X/OX."]),
         ("", "start\n\"['   ', ' Q ', '   ']\"\n\"['XXX', 'OO ', '   ']\"", &["line 2*`Q`", OTHER]),
         ("", "XO  Q    \nXXXOO    ", &["line 1*", OTHER]),
+        ("", "0,1,2,3,4,5,6,7,8\n,,,,,,,,\nX,O,,,X,,,,", &[".../.../...", BOARD]),
+        ("", "c2,c1,c3,c4,c5,c6,c7,c8,c9,winner\n,,,,,,,,,\nO,X,,,X,,,,,", &[".../.../...", BOARD]),
+        ("", "0,1,2,3,4,5,6,7,8\n,,,,,,,,\nx,o,b,b,x,b,b,b,b", &[BOARD]),
+        ("moves=record", "\trecord\n0\tr1c1 r2c2", &["2 moves"]),
         ("", "oops,true\nXXX/OO./...,true", &["line 1*", OTHER]),
         ("", "n,start,ok\n1,oops,yes\n2,XXX/OO./...,no", &["line 2*", OTHER]),
     ]);

@@ -113,7 +113,9 @@ fn open(path: &Path, usual: &Reading) -> io::Result<Stream> {
 }
 
 fn try_start(stream: &Stream, trial: &mut Trial) {
-    stream.sample(&trial.reading).records.iter().for_each(|record| trial.add_record(record, None));
+    let sample = stream.sample(&trial.reading);
+    trial.is_awaited = !sample.is_complete;
+    sample.records.iter().for_each(|record| trial.add_record(record, None));
 }
 
 struct Batch<A> {

@@ -63,8 +63,8 @@ pub fn second_opinion(usual: &Reading, judge: impl Fn(&mut Trial)) -> Opinion {
         };
     }
     let offers = better.iter().map(offer).collect();
-    // One record stops no run, since it may be the first request of a program that waits for each answer.
-    if let Some((cause, is_late)) = trial.problem.filter(|_| trial.records != 1) {
+    // One bad request should not end the run for a program that waits for each answer.
+    if let Some((cause, is_late)) = trial.problem.filter(|_| !(trial.is_awaited && trial.records == 1)) {
         let question = Question { cause, hints: advice(offers, "") };
         // A pipe has answered the records above it by then, and a file must do the same.
         return if is_late { Opinion::Remark(question) } else { Opinion::Stop(question) };

@@ -16,6 +16,9 @@ pub struct Trial {
     pub reading: Reading,
     /// Whether it only matters if it is flawless, so that it may end at its first flaw.
     pub is_brief: bool,
+    /// Whether the sample ends only because its pipe fell silent.
+    #[cfg(feature = "cli")]
+    pub is_awaited: bool,
     pub(super) records: u64,
     /// Those that are unreadable, invalid or wrong.
     pub(super) bad: u64,
@@ -66,7 +69,6 @@ impl Trial {
     }
 
     pub(super) fn add_unreadable(&mut self, problem: impl Display, error: &ParseError) {
-        self.records += 1;
         self.add_problem(problem, |reading| rivals::of_error(reading, error));
     }
 
@@ -79,7 +81,7 @@ impl Trial {
         if self.unreadable < 8 {
             self.leads.extend(leads(&self.reading));
         }
-        (self.bad, self.unreadable) = (self.bad + 1, self.unreadable + 1);
+        (self.records, self.bad, self.unreadable) = (self.records + 1, self.bad + 1, self.unreadable + 1);
     }
 
     /// Whether no further verdict matters.

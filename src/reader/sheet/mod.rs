@@ -124,6 +124,9 @@ impl Rows {
                 }
             }
             input.sink.push(record);
+        } else if matches!(placement, Placement::Parts(_)) {
+            // It is counted, since it could have been meant for the empty board.
+            input.sink.skip(number, false);
         }
         drop(fields);
         input.source.skip(joined.map_or(1, |row| row.split('\n').count()));

@@ -1,5 +1,7 @@
 //! The columns of a sheet, as one of its rows shows them.
 
+use std::borrow::Cow;
+
 use super::{MAX_LINES, columns};
 use crate::notation::error::Problem;
 use crate::notation::split::{SEPARATORS, split, unquote};
@@ -86,11 +88,14 @@ pub fn is_row(notation: &Notation, line: &str) -> bool {
     matches!(of_row(notation, line), Ok(Some(rows)) if rows.has_entry(notation, line))
 }
 
-/// Whether `rows` leave their empty cells blank, as far as the `first` shows it.
+/// Whether `rows` may be blank throughout: the `first` leaves its empty cells so, and has nothing beside its cells.
 pub fn has_blank_boards(notation: &Notation, rows: &Rows, first: &str) -> bool {
     let (Placement::Parts(parts), fields) = (&rows.placement, rows.sheet.fields(first)) else { return false };
     let mut cells = parts.iter().filter_map(|&at| fields.get(at)).map(|field| notation.token(field));
-    !cells.clone().any(|cell| cell.rules_out_blanks())
+    let is_filled = |field: &&Cow<str>| !field.trim().is_empty();
+    let filled_cells = parts.iter().filter_map(|&at| fields.get(at)).filter(is_filled).count();
+    fields.iter().filter(is_filled).count() == filled_cells
+        && !cells.clone().any(|cell| cell.rules_out_blanks())
         && (fields.len() == notation.game.cell_count() || cells.any(|cell| cell == Token::Blank))
 }
 

@@ -141,6 +141,7 @@ fn a_damaged_record_is_reported_wherever_it_stands() {
 fn what_is_skipped_is_counted_and_a_commented_board_is_named() {
     for (text, count, first_line, board_lines) in [
         ("XO./.X./...\n\nXXX/OO./...\n", 0, None, &[][..]),
+        ("X,O,,,X,,,,,yes\n,,,,,,,,,\n", 1, Some(2), &[]),
         ("Openings\nXO./.X./...\n# none\n# XXX/OO./...\n", 3, Some(1), &[4]),
         ("Case 1:\nXO.\n// top\n.X.\n...\n", 2, Some(1), &[]),
         ("# XXX/OO./...\nXO./.X./...\n", 1, Some(1), &[1]),

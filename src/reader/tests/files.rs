@@ -178,6 +178,7 @@ fn tables() {
         ("", "c2,c1,c3,c4,c5,c6,c7,c8,c9,winner\n,,,,,,,,,\nO,X,,,X,,,,,", &[".../.../...", BOARD]),
         ("", "0,1,2,3,4,5,6,7,8\n,,,,,,,,\nx,o,b,b,x,b,b,b,b", &[BOARD]),
         ("moves=record", "\trecord\n0\tr1c1 r2c2", &["2 moves"]),
+        ("", "c1,c2,c3,c4,c5,c6,c7,c8,c9,ok\nX,O,,,X,,,,,yes\n,,,,,,,,,\nX,X,X,O,O,,,,,yes", BOTH),
         ("", "oops,true\nXXX/OO./...,true", &["line 1*", OTHER]),
         ("", "n,start,ok\n1,oops,yes\n2,XXX/OO./...,no", &["line 2*", OTHER]),
     ]);

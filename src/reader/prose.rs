@@ -141,6 +141,11 @@ fn resembles_cells(notation: &Notation, word: &str) -> bool {
     is_digits || starts_a_board || is_mostly_cells && !is_decoration
 }
 
+/// Whether `text` is a number such as `0.0`, whose zeros and dot have the look of cells.
+pub fn is_decimal(text: &str) -> bool {
+    text.contains('.') && text.trim().parse::<f64>().is_ok()
+}
+
 /// Whether `word` only stands between a board and its label.
 pub fn is_filler(word: &str) -> bool {
     matches!(word, "" | "->" | "=>" | "→" | ":" | "=" | "==" | "#" | "//")

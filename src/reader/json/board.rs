@@ -108,8 +108,7 @@ fn is_planes(notation: &Notation, node: JsonNode) -> bool {
 
 pub fn is_board(notation: &Notation, node: JsonNode) -> bool {
     match node.kind() {
-        // `0.0000000` has the look of one.
-        JsonKind::Bare if node.text().contains('.') && node.text().parse::<f64>().is_ok() => false,
+        JsonKind::Bare if prose::is_decimal(node.text()) => false,
         JsonKind::String | JsonKind::Bare if !one::is_board(notation, node.text()) => false,
         _ => matches!(read(notation, node), Some(Ok(_))),
     }

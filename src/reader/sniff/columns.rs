@@ -10,6 +10,7 @@ use crate::notation::symbol::{Notation, Token, Tokens};
 use crate::notation::{Order, ParseError, plain_name};
 use crate::reader::layout::Placement;
 use crate::reader::one::is_board;
+use crate::reader::prose::is_decimal;
 
 /// How many fields may stand beside a board that only their contents can point out.
 const MAX_OTHER_FIELDS: usize = 4096;
@@ -147,8 +148,7 @@ fn find_rows(notation: &Notation, texts: &[&str]) -> Option<Range<usize>> {
     let is_row = |text: &&str| {
         let cells = row_cells(notation, text, Padding::Loose);
         let is_name = matches!(text.as_bytes(), [b'b' | b'B' | b'e' | b'E', b'0'..=b'9', ..]);
-        let is_decimal = text.contains('.') && text.trim().parse::<f64>().is_ok();
-        cells.len() == notation.width && cells.iter().all(Token::is_known) && !is_name && !is_decimal
+        cells.len() == notation.width && cells.iter().all(Token::is_known) && !is_name && !is_decimal(text)
     };
     let found: Vec<_> = runs(texts, is_row).into_iter().filter(|run| run.len() >= notation.height).collect();
     match &found[..] {

@@ -279,33 +279,33 @@ fn a_file_and_a_slow_pipe_give_the_same_output() {
     assert!(statuses.iter().all(|&count| count > 0), "{statuses:?}");
 }
 
-#[test]
-fn a_program_that_waits_for_each_answer_gets_it() {
+/// Sends each request only when the one before has its answer, which must hold the given text. Gives the exit status.
+fn converse(args: &[&str], exchanges: [(&str, &str); 2]) -> Option<i32> {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command(&["check"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = sandbox.command(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let (mut input, mut answers) =
         (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for board in ["O../.../...", ".O./.../..."] {
-        writeln!(input, "{board}").unwrap();
-        assert!(answers.next().unwrap().unwrap().contains("too-many-o"));
-    }
-    drop(input);
-    assert_eq!(child.wait().unwrap().code(), Some(1));
-}
-
-#[test]
-fn such_a_program_may_start_with_a_board_that_cannot_be_read() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox.command(&["check", "--json"]);
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut input, mut answers) =
-        (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()).lines());
-    for (board, answer) in [("X.../..../..../....", "found 4 rows"), ("X../.../...", r#""valid":true"#)] {
-        writeln!(input, r#"{{"board": "{board}"}}"#).unwrap();
+    for (request, answer) in exchanges {
+        writeln!(input, "{request}").unwrap();
         assert!(answers.next().unwrap().unwrap().contains(answer));
     }
     drop(input);
-    assert_eq!(child.wait().unwrap().code(), Some(2));
+    child.wait().unwrap().code()
+}
+
+#[test]
+fn a_program_that_waits_for_each_answer_gets_it() {
+    let exchanges = [("O../.../...", "too-many-o"), (".O./.../...", "too-many-o")];
+    assert_eq!(converse(&["check"], exchanges), Some(1));
+}
+
+#[test]
+fn an_unreadable_first_request_does_not_end_the_run() {
+    let exchanges = [
+        (r#"{"board": "X.../..../..../...."}"#, "found 4 rows"),
+        (r#"{"board": "X../.../..."}"#, r#""valid":true"#),
+    ];
+    assert_eq!(converse(&["check", "--json"], exchanges), Some(2));
 }
 
 #[test]
